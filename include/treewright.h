@@ -1,0 +1,700 @@
+/* treewright: learns parsers from treebanks, and runs them.  MIT OR Apache-2.0
+ *
+ * Generated from src/capi by `make generated`.
+ *
+ * Errors.     A call that can fail returns a tw_status, which is TW_OK (0) on success. Its last
+ *             argument may be NULL; otherwise it receives NULL, or a tw_error for you to free. After a
+ *             failure, each handle that the call would have given is NULL.
+ * Ownership.  A handle that you receive through a `**` argument or from a `_new` function is yours:
+ *             pass it to its `_free`, which accepts NULL, in any order. A `const` pointer that a
+ *             function returns belongs to the handle it came from, and lives as long as that does.
+ *             The library keeps none of your pointers, except the data of a progress callback.
+ * Threads.    Any number of threads may use one handle at once through `const` pointers. A call that
+ *             takes a handle without `const` needs it to itself.
+ * Text.       UTF-8. Names and paths end in NUL; sentences and documents are a pointer and a length.
+ * Options.    NULL means the defaults. Each call reads the options that concern it.
+ * Positions.  Words count from 0, and a span runs from `start` up to but not including `end`.
+ * The host.   The library never prints, exits or touches signals. It restores the floating-point
+ *             mode, and its threads end before the call that started them returns.
+ */
+
+#ifndef TREEWRIGHT_H
+#define TREEWRIGHT_H
+
+#include <stddef.h>
+
+/** The answer where there is no such node or position. */
+#define TW_NONE ((size_t)-1)
+
+/**
+ * What a call that can fail returns. Later versions may add codes.
+ */
+typedef enum tw_status {
+  /**
+   * Success.
+   */
+  TW_OK = 0,
+  /**
+   * An argument or option is NULL, unknown or out of range.
+   */
+  TW_ERROR_USAGE = 1,
+  /**
+   * A file could not be read or written.
+   */
+  TW_ERROR_IO = 2,
+  /**
+   * Text is not in the form it should have.
+   */
+  TW_ERROR_INPUT = 3,
+  /**
+   * A model file is damaged, of another kind, or too new.
+   */
+  TW_ERROR_MODEL = 4,
+  /**
+   * Input passes a stated limit, or memory ran out.
+   */
+  TW_ERROR_LIMIT = 5,
+  /**
+   * The progress callback asked to stop.
+   */
+  TW_ERROR_CANCELLED = 6,
+  /**
+   * This build lacks the feature.
+   */
+  TW_ERROR_UNSUPPORTED = 7,
+  /**
+   * A fault in the library.
+   */
+  TW_ERROR_INTERNAL = 8,
+} tw_status;
+
+/**
+ * How a parser came by a tree.
+ */
+typedef enum tw_outcome {
+  /**
+   * The ordinary search found it.
+   */
+  TW_PARSED = 0,
+  /**
+   * It took a wider search, or setting aside a given tag that the grammar does not know.
+   */
+  TW_LOOSENED = 1,
+  /**
+   * The grammar had no tree, so this one is the span classifier's.
+   */
+  TW_FALLBACK = 2,
+  /**
+   * The option "time-limit" ended the search, so this tree is the span classifier's.
+   */
+  TW_TIMED_OUT = 3,
+} tw_outcome;
+
+/**
+ * Bytes or text made by the library. It never changes.
+ */
+typedef struct tw_buffer tw_buffer;
+
+/**
+ * Why a call failed. It never changes.
+ */
+typedef struct tw_error tw_error;
+
+/**
+ * A trained model. It never changes, so threads can share it, each with a parser of its own.
+ */
+typedef struct tw_grammar tw_grammar;
+
+/**
+ * Named options, with the names and values of the command line's flags. A flag is "true" or "false".
+ */
+typedef struct tw_options tw_options;
+
+/**
+ * One thread's working memory for parsing with a grammar, which it keeps alive.
+ */
+typedef struct tw_parser tw_parser;
+
+/**
+ * The trees and span posteriors of one sentence. It never changes.
+ */
+typedef struct tw_result tw_result;
+
+/**
+ * How well test trees match gold trees. It never changes.
+ */
+typedef struct tw_score tw_score;
+
+/**
+ * Words to parse, with any tags and span constraints that you know.
+ */
+typedef struct tw_sentence tw_sentence;
+
+/**
+ * A tree. It never changes. Its nodes are numbered in preorder from the root, 0, and its leaves are
+ * tags, each over one word. Asked about a node or word that is not there, it answers NULL or TW_NONE.
+ */
+typedef struct tw_tree tw_tree;
+
+/**
+ * Cleaned trees, each with its weight in training.
+ */
+typedef struct tw_treebank tw_treebank;
+
+/**
+ * Hears what share of a long call is done, from 0 to 1, at least ten times a second. It runs on the
+ * thread that made the call. Return 0 to go on, and anything else to cancel.
+ */
+typedef int (*tw_progress)(double done, void *data);
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+/**
+ * The library's version, such as "0.1.0".
+ */
+const char *tw_version(void);
+
+/**
+ * The status that came with the error; TW_OK for NULL.
+ */
+enum tw_status tw_error_code(const struct tw_error *error);
+
+/**
+ * "FILE:LINE: cause", with as much of the place as is known; "" for NULL.
+ */
+const char *tw_error_message(const struct tw_error *error);
+
+/**
+ * The file at fault, or NULL.
+ */
+const char *tw_error_file(const struct tw_error *error);
+
+/**
+ * The line at fault, counted from 1, or 0.
+ */
+size_t tw_error_line(const struct tw_error *error);
+
+/**
+ * Frees an error.
+ */
+void tw_error_free(struct tw_error *error);
+
+/**
+ * Options with every value at its default.
+ */
+struct tw_options *tw_options_new(void);
+
+/**
+ * Sets an option. An unknown name fails, and the error suggests the nearest.
+ */
+enum tw_status tw_options_set(struct tw_options *options,
+                              const char *name,
+                              const char *value,
+                              struct tw_error **error);
+
+/**
+ * Sets the progress callback, or removes it if `progress` is NULL. `data` must stay valid while
+ * these options, or a parser made with them, are in use.
+ */
+enum tw_status tw_options_set_progress(struct tw_options *options,
+                                       tw_progress progress,
+                                       void *data,
+                                       struct tw_error **error);
+
+/**
+ * Frees options. What was made with them is not affected.
+ */
+void tw_options_free(struct tw_options *options);
+
+/**
+ * The bytes, followed by a NUL that the size does not count.
+ */
+const char *tw_buffer_data(const struct tw_buffer *buffer);
+
+/**
+ * The number of bytes.
+ */
+size_t tw_buffer_size(const struct tw_buffer *buffer);
+
+/**
+ * Frees a buffer.
+ */
+void tw_buffer_free(struct tw_buffer *buffer);
+
+/**
+ * Checks a treebank or model file, and describes it as `treewright info --json` does.
+ */
+enum tw_status tw_file_describe(const char *path,
+                                const struct tw_options *options,
+                                struct tw_buffer **json,
+                                struct tw_error **error);
+
+/**
+ * A treebank with no trees.
+ */
+struct tw_treebank *tw_treebank_new(void);
+
+/**
+ * Reads the bracketed trees of a file or folder. Empty elements, function tags and indices go, and
+ * each tree gets the wrapper ROOT. The option "weight" gives all of them their weight.
+ */
+enum tw_status tw_treebank_load(const char *path,
+                                const struct tw_options *options,
+                                struct tw_treebank **treebank,
+                                struct tw_error **error);
+
+/**
+ * The same, from the bytes of a file.
+ */
+enum tw_status tw_treebank_load_memory(const void *bytes,
+                                       size_t length,
+                                       const struct tw_options *options,
+                                       struct tw_treebank **treebank,
+                                       struct tw_error **error);
+
+/**
+ * Writes one sentence a line, in the form that the option "to" names. The file appears whole or not at all.
+ */
+enum tw_status tw_treebank_save(const struct tw_treebank *treebank,
+                                const char *path,
+                                const struct tw_options *options,
+                                struct tw_error **error);
+
+/**
+ * The same, to memory.
+ */
+enum tw_status tw_treebank_save_memory(const struct tw_treebank *treebank,
+                                       const struct tw_options *options,
+                                       struct tw_buffer **text,
+                                       struct tw_error **error);
+
+/**
+ * Adds copies of the trees of `other`, which keep their weights.
+ */
+enum tw_status tw_treebank_append(struct tw_treebank *treebank,
+                                  const struct tw_treebank *other,
+                                  struct tw_error **error);
+
+/**
+ * Adds a copy of one tree, with a weight in the range of the option "weight".
+ */
+enum tw_status tw_treebank_add(struct tw_treebank *treebank,
+                               const struct tw_tree *tree,
+                               double weight,
+                               struct tw_error **error);
+
+/**
+ * The number of trees.
+ */
+size_t tw_treebank_size(const struct tw_treebank *treebank);
+
+/**
+ * A copy of one tree.
+ */
+enum tw_status tw_treebank_get(const struct tw_treebank *treebank,
+                               size_t index,
+                               struct tw_tree **tree,
+                               struct tw_error **error);
+
+/**
+ * Its sizes, as `treewright info --json` gives them.
+ */
+enum tw_status tw_treebank_describe(const struct tw_treebank *treebank,
+                                    struct tw_buffer **json,
+                                    struct tw_error **error);
+
+/**
+ * Frees a treebank.
+ */
+void tw_treebank_free(struct tw_treebank *treebank);
+
+/**
+ * Learns a grammar. It reports progress, and can be cancelled.
+ */
+enum tw_status tw_grammar_train(const struct tw_treebank *treebank,
+                                const struct tw_options *options,
+                                struct tw_grammar **grammar,
+                                struct tw_error **error);
+
+/**
+ * The same, choosing the number of rounds on `dev` in place of the file that the option "dev" names.
+ */
+enum tw_status tw_grammar_train_with_dev(const struct tw_treebank *treebank,
+                                         const struct tw_treebank *dev,
+                                         const struct tw_options *options,
+                                         struct tw_grammar **grammar,
+                                         struct tw_error **error);
+
+/**
+ * Writes a model file, whole or not at all.
+ */
+enum tw_status tw_grammar_save(const struct tw_grammar *grammar,
+                               const char *path,
+                               struct tw_error **error);
+
+/**
+ * The same, to memory.
+ */
+enum tw_status tw_grammar_save_memory(const struct tw_grammar *grammar,
+                                      struct tw_buffer **bytes,
+                                      struct tw_error **error);
+
+/**
+ * Reads and checks a model file. No option affects a trained model.
+ */
+enum tw_status tw_grammar_load(const char *path,
+                               const struct tw_options *options,
+                               struct tw_grammar **grammar,
+                               struct tw_error **error);
+
+/**
+ * The same, from the bytes of a file.
+ */
+enum tw_status tw_grammar_load_memory(const void *bytes,
+                                      size_t length,
+                                      const struct tw_options *options,
+                                      struct tw_grammar **grammar,
+                                      struct tw_error **error);
+
+/**
+ * The model built into the library under `name`. There is one, "english", whose parsers take raw text.
+ */
+enum tw_status tw_grammar_builtin(const char *name,
+                                  struct tw_grammar **grammar,
+                                  struct tw_error **error);
+
+/**
+ * Its sizes and the options that made it, as `treewright info --json` gives them.
+ */
+enum tw_status tw_grammar_describe(const struct tw_grammar *grammar,
+                                   struct tw_buffer **json,
+                                   struct tw_error **error);
+
+/**
+ * Frees a grammar. Parsers made from it go on working.
+ */
+void tw_grammar_free(struct tw_grammar *grammar);
+
+/**
+ * A parser with a copy of the options.
+ */
+enum tw_status tw_parser_new(const struct tw_grammar *grammar,
+                             const struct tw_options *options,
+                             struct tw_parser **parser,
+                             struct tw_error **error);
+
+/**
+ * The best tree for one sentence, in the form that the option "input" names: by default raw text for
+ * the built-in model, and otherwise tokens between spaces. Every sentence within the limits gets a tree.
+ */
+enum tw_status tw_parser_parse(struct tw_parser *parser,
+                               const char *sentence,
+                               size_t length,
+                               struct tw_tree **tree,
+                               struct tw_error **error);
+
+/**
+ * Reads a sentence as tw_parser_parse does, so that you can add tags and constraints to it.
+ */
+enum tw_status tw_parser_read(const struct tw_parser *parser,
+                              const char *text,
+                              size_t length,
+                              struct tw_sentence **sentence,
+                              struct tw_error **error);
+
+/**
+ * Parses a sentence under its tags and constraints. The result holds as many trees as the option
+ * "kbest" asks for, where there are so many, and span posteriors under the option "posteriors".
+ */
+enum tw_status tw_parser_analyse(struct tw_parser *parser,
+                                 const struct tw_sentence *sentence,
+                                 struct tw_result **result,
+                                 struct tw_error **error);
+
+/**
+ * Analyses `count` sentences on the threads that the option "threads" gives, and fills `results`
+ * in the same order. A sentence that is refused does not fail the call: see tw_result_error.
+ */
+enum tw_status tw_parser_analyse_batch(struct tw_parser *parser,
+                                       const struct tw_sentence *const *sentences,
+                                       size_t count,
+                                       struct tw_result **results,
+                                       struct tw_error **error);
+
+/**
+ * Does what `treewright parse` does, from one file to another, in constant memory. A sentence that
+ * cannot be read or passes a limit gets "(())", and `refused` receives how many did. If `refused` is
+ * NULL, such a sentence fails the call instead.
+ */
+enum tw_status tw_parser_parse_file(struct tw_parser *parser,
+                                    const char *input,
+                                    const char *output,
+                                    size_t *refused,
+                                    struct tw_error **error);
+
+/**
+ * The same, from the bytes of a file to memory.
+ */
+enum tw_status tw_parser_parse_memory(struct tw_parser *parser,
+                                      const void *bytes,
+                                      size_t length,
+                                      struct tw_buffer **output,
+                                      size_t *refused,
+                                      struct tw_error **error);
+
+/**
+ * The natural log of P(tree, words) for any tree: minus infinity if the grammar lacks one of its
+ * rules, and NaN if the grammar defines no probability for it.
+ */
+enum tw_status tw_parser_log_probability(struct tw_parser *parser,
+                                         const struct tw_tree *tree,
+                                         double *log_probability,
+                                         struct tw_error **error);
+
+/**
+ * Frees a parser. Its trees and results stay valid.
+ */
+void tw_parser_free(struct tw_parser *parser);
+
+/**
+ * Reads exactly one bracketed tree, and cleans it as tw_treebank_load does.
+ */
+enum tw_status tw_tree_read(const char *text,
+                            size_t length,
+                            const struct tw_options *options,
+                            struct tw_tree **tree,
+                            struct tw_error **error);
+
+/**
+ * The tree as one line of brackets; "" for the parse of a blank sentence.
+ */
+const char *tw_tree_brackets(const struct tw_tree *tree);
+
+/**
+ * How the parser came by it.
+ */
+enum tw_outcome tw_tree_outcome(const struct tw_tree *tree);
+
+/**
+ * The decoder's score, by which k-best trees are ordered; 0 for a tree that the decoder did not make.
+ */
+double tw_tree_score(const struct tw_tree *tree);
+
+/**
+ * The natural log of P(tree, words), if it was parsed with the option "kbest" set and the grammar
+ * defines one; otherwise NaN. tw_parser_log_probability computes it for any tree.
+ */
+double tw_tree_log_probability(const struct tw_tree *tree);
+
+/**
+ * The number of words.
+ */
+size_t tw_tree_word_count(const struct tw_tree *tree);
+
+/**
+ * A word exactly as it was given, followed by a NUL. `length`, unless NULL, receives its bytes.
+ */
+const char *tw_tree_word(const struct tw_tree *tree, size_t position, size_t *length);
+
+/**
+ * The byte at which a word began in the text that was parsed; TW_NONE if it came from no text.
+ */
+size_t tw_tree_word_offset(const struct tw_tree *tree, size_t position);
+
+/**
+ * The number of nodes: phrases, tags and the root.
+ */
+size_t tw_tree_node_count(const struct tw_tree *tree);
+
+/**
+ * A node's phrase label or tag.
+ */
+const char *tw_tree_label(const struct tw_tree *tree, size_t node);
+
+/**
+ * The position of a node's first word.
+ */
+size_t tw_tree_start(const struct tw_tree *tree, size_t node);
+
+/**
+ * The position after a node's last word.
+ */
+size_t tw_tree_end(const struct tw_tree *tree, size_t node);
+
+/**
+ * The node above; TW_NONE for the root.
+ */
+size_t tw_tree_parent(const struct tw_tree *tree, size_t node);
+
+/**
+ * The leftmost node below; TW_NONE for a tag.
+ */
+size_t tw_tree_first_child(const struct tw_tree *tree, size_t node);
+
+/**
+ * The next child of the same parent; TW_NONE for the last.
+ */
+size_t tw_tree_next_sibling(const struct tw_tree *tree, size_t node);
+
+/**
+ * The label, start, end and parent of every node in one call. Each array may be NULL; otherwise it
+ * has room for `capacity` items, which must be at least tw_tree_node_count.
+ */
+enum tw_status tw_tree_nodes(const struct tw_tree *tree,
+                             size_t capacity,
+                             const char **labels,
+                             size_t *starts,
+                             size_t *ends,
+                             size_t *parents,
+                             struct tw_error **error);
+
+/**
+ * Frees a tree that you own. Do not free one that belongs to a result.
+ */
+void tw_tree_free(struct tw_tree *tree);
+
+/**
+ * A sentence with no words.
+ */
+struct tw_sentence *tw_sentence_new(void);
+
+/**
+ * Adds a word at the end. It may hold any characters, spaces too.
+ */
+enum tw_status tw_sentence_add_word(struct tw_sentence *sentence,
+                                    const char *word,
+                                    size_t length,
+                                    struct tw_error **error);
+
+/**
+ * The number of words.
+ */
+size_t tw_sentence_word_count(const struct tw_sentence *sentence);
+
+/**
+ * Lets a word have `tag`, with a positive weight such as your tagger's probability. A word with given
+ * tags takes no others, so one call fixes its tag and several give alternatives.
+ */
+enum tw_status tw_sentence_allow_tag(struct tw_sentence *sentence,
+                                     size_t position,
+                                     const char *tag,
+                                     double weight,
+                                     struct tw_error **error);
+
+/**
+ * Requires a phrase over exactly these words, with `label` or, if that is NULL, any label. It fails
+ * if no tree could also meet the earlier constraints.
+ */
+enum tw_status tw_sentence_require(struct tw_sentence *sentence,
+                                   size_t start,
+                                   size_t end,
+                                   const char *label,
+                                   struct tw_error **error);
+
+/**
+ * Forbids a phrase over exactly these words, with `label` or, if that is NULL, any label.
+ */
+enum tw_status tw_sentence_forbid(struct tw_sentence *sentence,
+                                  size_t start,
+                                  size_t end,
+                                  const char *label,
+                                  struct tw_error **error);
+
+/**
+ * Frees a sentence.
+ */
+void tw_sentence_free(struct tw_sentence *sentence);
+
+/**
+ * Why a sentence of a batch was refused, or NULL if it was parsed.
+ */
+const struct tw_error *tw_result_error(const struct tw_result *result);
+
+/**
+ * The number of trees: at least one, unless the sentence was refused.
+ */
+size_t tw_result_tree_count(const struct tw_result *result);
+
+/**
+ * The tree at a rank, the best being 0; NULL past the last.
+ */
+const struct tw_tree *tw_result_tree(const struct tw_result *result, size_t rank);
+
+/**
+ * The number of labelled spans with a posterior of 0.0001 or more, under the option "posteriors".
+ */
+size_t tw_result_span_count(const struct tw_result *result);
+
+/**
+ * The label of one such span; NULL past the last. Each other pointer, unless NULL, receives its part.
+ */
+const char *tw_result_span(const struct tw_result *result,
+                           size_t index,
+                           size_t *start,
+                           size_t *end,
+                           double *posterior);
+
+/**
+ * Frees a result, and its trees.
+ */
+void tw_result_free(struct tw_result *result);
+
+/**
+ * Scores two files or folders of bracketed trees, as `treewright score` does.
+ */
+enum tw_status tw_score_files(const char *gold,
+                              const char *test,
+                              const struct tw_options *options,
+                              struct tw_score **score,
+                              struct tw_error **error);
+
+/**
+ * The same, from the bytes of two files.
+ */
+enum tw_status tw_score_memory(const void *gold,
+                               size_t gold_length,
+                               const void *test,
+                               size_t test_length,
+                               const struct tw_options *options,
+                               struct tw_score **score,
+                               struct tw_error **error);
+
+/**
+ * The same, from two treebanks. Their trees are already cleaned, which EVALB's rules would not do.
+ */
+enum tw_status tw_score_treebanks(const struct tw_treebank *gold,
+                                  const struct tw_treebank *test,
+                                  const struct tw_options *options,
+                                  struct tw_score **score,
+                                  struct tw_error **error);
+
+/**
+ * One figure, named by its path in the JSON: "f1", "short/exact_match" or "by_label/NP/recall".
+ */
+enum tw_status tw_score_get(const struct tw_score *score,
+                            const char *figure,
+                            double *value,
+                            struct tw_error **error);
+
+/**
+ * Every figure, as `treewright score --json` writes them.
+ */
+const char *tw_score_json(const struct tw_score *score);
+
+/**
+ * The tables that `treewright score` prints.
+ */
+const char *tw_score_report(const struct tw_score *score);
+
+/**
+ * Frees a score.
+ */
+void tw_score_free(struct tw_score *score);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* TREEWRIGHT_H */

@@ -1,0 +1,7 @@
+//! What every other folder needs: errors, symbols, options, threads and progress.
+
+pub mod error;
+pub mod options;
+pub mod settings;
+pub mod symbols;
+pub mod threads;

@@ -1,0 +1,108 @@
+//! The option tables. The C API, the command line's flags and docs/options.md all come from here.
+
+use super::options::Setting;
+use super::options::Values::{Choice, Flag, Integer, Real, Text};
+
+/// Declares one constant per option, and a table that lists them.
+macro_rules! table {
+    ($(#[$doc:meta])* $table:ident: $($id:ident = $name:literal, $values:expr, $default:literal, $help:literal;)*) => {
+        $(#[doc = $help] pub const $id: Setting = Setting { name: $name, values: $values, default: $default, help: $help };)*
+        $(#[$doc])* pub const $table: &[Setting] = &[$($id),*];
+    };
+}
+
+table! {
+    /// Options of every call that reads text.
+    TEXT:
+    ENCODING = "encoding", Text("NAME"), "",
+        "The encoding of the input, such as latin1 or shift_jis. Without it, UTF-8, or UTF-16 after a byte order mark.";
+    MAX_TOKEN_BYTES = "max-token-bytes", Integer(1, 1 << 30), "1048576", "The most bytes in one token.";
+}
+
+table! {
+    /// Options of reading trees.
+    TREES:
+    KEEP_FUNCTION_TAGS = "keep-function-tags", Flag, "false",
+        "Keep function tags, so that NP-SBJ is a label of its own. Indices still go.";
+    STRIP_LEMMAS = "strip-lemmas", Flag, "false", "Read each word-lemma leaf, as IcePaHC has them, as the word alone.";
+    MAX_DEPTH = "max-depth", Integer(1, 1 << 24), "10000", "The greatest depth of a tree.";
+}
+
+table! {
+    /// Options of every long call.
+    WORK:
+    THREADS = "threads", Integer(1, 256), "",
+        "Threads to use: by default one in the library, and all cores on the command line. Results do not depend on it.";
+    SIMD = "simd", Choice(&["auto", "avx2", "scalar"]), "auto", "The widest vector instructions to use.";
+}
+
+table! {
+    /// Options of training a phrase-structure parser.
+    TRAINING:
+    METHOD = "method", Choice(&["split-merge", "plain"]), "split-merge",
+        "How to estimate the grammar: latent substates by split-merge EM, or the plain treebank PCFG.";
+    WEIGHT = "weight", Real(0.001, 1000.0), "1",
+        "How many times each tree of a treebank counts. It is read when the treebank is loaded; on the command line, give one per treebank, with commas between.";
+    DEV = "dev", Text("FILE"), "",
+        "A treebank on which to choose the number of rounds. Without it, a slice of the training trees is held out for the choice and then put back.";
+    ROUNDS = "rounds", Integer(0, 7), "", "Split-merge rounds. By default, as many as pay on held-out trees.";
+    EPOCHS = "epochs", Integer(1, 1000), "",
+        "Passes of the span classifier over the treebank. By default 8, and more for a small treebank.";
+    HIDDEN = "hidden", Integer(16, 512), "64",
+        "Units in each direction of the span classifier's LSTM, rounded up to a multiple of 16.";
+    SEED = "seed", Integer(0, u64::MAX), "1", "The seed of every random choice.";
+}
+
+table! {
+    /// Options of parsing.
+    PARSING:
+    INPUT = "input", Choice(&["tokens", "text", "tagged", "conllu", "json"]), "",
+        "What the input holds. By default raw text for the built-in model, and tokens for one you trained.";
+    EFFORT = "effort", Choice(&["fast", "balanced", "best"]), "balanced", "How widely to search.";
+    KBEST = "kbest", Integer(1, 10_000), "", "Give this many distinct trees for each sentence, best first, with their scores.";
+    POSTERIORS = "posteriors", Flag, "false", "Also give the posterior probability of each labelled span. Text output is then JSON.";
+    JSON = "json", Flag, "false", "Write JSON.";
+    SPAN_WEIGHT = "span-weight", Real(0.0, 10.0), "0.35",
+        "The weight of the span classifier's scores beside the grammar's. At 0 the classifier only prunes and tags.";
+    TIME_LIMIT = "time-limit", Real(0.0, 1e6), "",
+        "Seconds for one sentence, after which it gets the classifier's tree, marked as timed out. By default there is no limit.";
+    MAX_WORDS = "max-words", Integer(1, 30_000), "1000", "The most words in a sentence to parse.";
+    MAX_CHART_MIB = "max-chart-mib", Integer(1, 1 << 15), "512", "The most chart memory for one sentence, in MiB.";
+}
+
+table! {
+    /// Options of scoring.
+    SCORING:
+    RULES = "rules", Choice(&["standard", "evalb"]), "standard",
+        "With evalb, keep the quirks of EVALB under COLLINS.prm, which leaves some sentences out.";
+    PARAMS = "params", Text("FILE"), "", "Score as EVALB does with this parameter file.";
+}
+
+table! {
+    /// Options of writing treebanks.
+    WRITING:
+    TO = "to", Choice(&["brackets", "tokens", "tagged", "json"]), "brackets", "The form in which to write each sentence.";
+}
+
+table! {
+    /// Options of describing a file.
+    DESCRIBING:
+    KIND = "kind", Choice(&["trees", "grammar"]), "", "What the file is. By default its content says.";
+}
+
+/// Each table under its heading.
+pub const TABLES: &[(&str, &[Setting])] = &[
+    ("Reading text", TEXT),
+    ("Reading trees", TREES),
+    ("Threads and SIMD", WORK),
+    ("Training", TRAINING),
+    ("Parsing", PARSING),
+    ("Scoring", SCORING),
+    ("Writing treebanks", WRITING),
+    ("Describing files", DESCRIBING),
+];
+
+/// Every option there is.
+pub fn all() -> impl Iterator<Item = &'static Setting> {
+    TABLES.iter().flat_map(|(_, table)| table.iter())
+}

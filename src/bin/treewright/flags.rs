@@ -1,0 +1,58 @@
+//! Turns the library's option tables into flags, and the flags back into options.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use clap::builder::PossibleValuesParser;
+use clap::{Arg, ArgAction, ArgMatches, value_parser};
+use treewright::settings::{self, THREADS, WEIGHT};
+use treewright::{Grammar, Options, Result, Setting, Source, Values};
+
+/// A flag for each option of these tables, and those that every command takes.
+pub fn of(tables: &[&'static [Setting]]) -> impl Iterator<Item = Arg> {
+    tables.iter().chain(&[settings::TEXT, settings::WORK]).flat_map(|table| table.iter()).map(flag)
+}
+
+pub fn flag(setting: &Setting) -> Arg {
+    let flag = Arg::new(setting.name).long(setting.name).help(setting.help);
+    let flag = match setting.values {
+        Values::Flag => return flag.action(ArgAction::Set).num_args(0).default_missing_value("true"),
+        Values::Integer(..) => flag.value_name("N"),
+        Values::Real(..) => flag.value_name("X"),
+        Values::Choice(words) => flag.value_name("NAME").value_parser(PossibleValuesParser::new(words)),
+        Values::Text(what) => flag.value_name(what),
+    };
+    if setting.default.is_empty() { flag } else { flag.default_value(setting.default) }
+}
+
+/// The options that the flags give. `weight` is a list here, and is left to `train`.
+pub fn options(arguments: &ArgMatches) -> Result<Options> {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from).min(256);
+    let mut options = Options::new().with(THREADS.name, &cores.to_string())?;
+    for setting in settings::all().filter(|setting| setting.name != WEIGHT.name) {
+        if let Ok(Some(value)) = arguments.try_get_one::<String>(setting.name) {
+            options.set(setting.name, value)?;
+        }
+    }
+    Ok(options)
+}
+
+pub fn path(name: &'static str, help: &'static str) -> Arg {
+    Arg::new(name).help(help).value_parser(value_parser!(PathBuf))
+}
+
+/// A path as a source, where none or `-` is standard input.
+pub fn source(path: Option<&PathBuf>) -> Source<'_> {
+    path.filter(|path| path.as_os_str() != "-").map_or(Source::Stdin, |path| Source::Path(path))
+}
+
+pub fn model() -> Arg {
+    path("model", "A trained model. By default, the built-in English one").short('m').long("model").value_name("MODEL")
+}
+
+pub fn grammar(arguments: &ArgMatches) -> Result<Arc<Grammar>> {
+    match arguments.get_one::<PathBuf>("model") {
+        Some(path) => Grammar::load(Source::Path(path)).map(Arc::new),
+        None => Grammar::builtin("english"),
+    }
+}

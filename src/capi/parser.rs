@@ -1,0 +1,181 @@
+//! Parsers.
+
+use std::io::Write;
+use std::ptr::null_mut;
+
+use libc::{c_char, c_void};
+
+use super::buffer::tw_buffer;
+use super::error::{tw_error, tw_status};
+use super::grammar::tw_grammar;
+use super::guard::{self, array, create, exclusive, free, guard, offer, options_of, own, path_of, put, shared};
+use super::options::tw_options;
+use super::result::tw_result;
+use super::sentence::tw_sentence;
+use super::tree::tw_tree;
+use crate::base::error::Result;
+use crate::format::files::{Source, write_whole};
+use crate::parse::parser::Parser;
+use crate::parse::stream::Notice;
+
+/// One thread's working memory for parsing with a grammar, which it keeps alive.
+pub struct tw_parser(Parser);
+
+/// A parser with a copy of the options.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_parser_new(
+    grammar: *const tw_grammar,
+    options: *const tw_options,
+    parser: *mut *mut tw_parser,
+    error: *mut *mut tw_error,
+) -> tw_status {
+    unsafe { create(parser, error, || Ok(tw_parser(Parser::new(shared(grammar)?.0.clone(), &options_of(options))))) }
+}
+
+/// The best tree for one sentence, in the form that the option "input" names: by default raw text for
+/// the built-in model, and otherwise tokens between spaces. Every sentence within the limits gets a tree.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_parser_parse(
+    parser: *mut tw_parser,
+    sentence: *const c_char,
+    length: usize,
+    tree: *mut *mut tw_tree,
+    error: *mut *mut tw_error,
+) -> tw_status {
+    unsafe {
+        create(tree, error, || {
+            let parser = &mut exclusive(parser)?.0;
+            let sentence = parser.read(guard::text(sentence, length)?)?;
+            let mut parse = parser.parse(&sentence)?;
+            Ok(tw_tree::of_parse(parse.candidates.swap_remove(0), parse.outcome, &sentence))
+        })
+    }
+}
+
+/// Reads a sentence as tw_parser_parse does, so that you can add tags and constraints to it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_parser_read(
+    parser: *const tw_parser,
+    text: *const c_char,
+    length: usize,
+    sentence: *mut *mut tw_sentence,
+    error: *mut *mut tw_error,
+) -> tw_status {
+    unsafe { create(sentence, error, || shared(parser)?.0.read(guard::text(text, length)?).map(tw_sentence)) }
+}
+
+/// Parses a sentence under its tags and constraints. The result holds as many trees as the option
+/// "kbest" asks for, where there are so many, and span posteriors under the option "posteriors".
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_parser_analyse(
+    parser: *mut tw_parser,
+    sentence: *const tw_sentence,
+    result: *mut *mut tw_result,
+    error: *mut *mut tw_error,
+) -> tw_status {
+    unsafe {
+        create(result, error, || {
+            let sentence = &shared(sentence)?.0;
+            Ok(tw_result::new(Ok(exclusive(parser)?.0.parse(sentence)?), sentence))
+        })
+    }
+}
+
+/// Analyses `count` sentences on the threads that the option "threads" gives, and fills `results`
+/// in the same order. A sentence that is refused does not fail the call: see tw_result_error.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_parser_analyse_batch(
+    parser: *mut tw_parser,
+    sentences: *const *const tw_sentence,
+    count: usize,
+    results: *mut *mut tw_result,
+    error: *mut *mut tw_error,
+) -> tw_status {
+    unsafe {
+        guard(error, || {
+            (0..count).try_for_each(|index| put(results.wrapping_add(index), null_mut()))?;
+            let sentences = array(sentences, count)?
+                .iter()
+                .map(|&sentence| Ok(&shared(sentence)?.0))
+                .collect::<Result<Vec<_>>>()?;
+            for (index, parse) in exclusive(parser)?.0.parse_batch(&sentences)?.into_iter().enumerate() {
+                put(results.add(index), own(tw_result::new(parse, sentences[index])))?;
+            }
+            Ok(())
+        })
+    }
+}
+
+/// Does what `treewright parse` does, from one file to another, in constant memory. A sentence that
+/// cannot be read or passes a limit gets "(())", and `refused` receives how many did. If `refused` is
+/// NULL, such a sentence fails the call instead.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_parser_parse_file(
+    parser: *mut tw_parser,
+    input: *const c_char,
+    output: *const c_char,
+    refused: *mut usize,
+    error: *mut *mut tw_error,
+) -> tw_status {
+    unsafe {
+        guard(error, || {
+            write_whole(path_of(output)?, |out| stream(exclusive(parser)?, Source::Path(path_of(input)?), out, refused))
+        })
+    }
+}
+
+/// The same, from the bytes of a file to memory.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_parser_parse_memory(
+    parser: *mut tw_parser,
+    bytes: *const c_void,
+    length: usize,
+    output: *mut *mut tw_buffer,
+    refused: *mut usize,
+    error: *mut *mut tw_error,
+) -> tw_status {
+    let mut out = Vec::new();
+    unsafe {
+        create(output, error, || {
+            stream(exclusive(parser)?, Source::Memory(array(bytes.cast(), length)?), &mut out, refused)
+                .map(|()| tw_buffer::new(out))
+        })
+    }
+}
+
+unsafe fn stream(parser: &mut tw_parser, source: Source, out: &mut dyn Write, refused: *mut usize) -> Result<()> {
+    let (mut count, mut first) = (0, None);
+    parser.0.parse_stream(source, out, |notice| {
+        if let Notice::Refused(error) = notice {
+            count += 1;
+            first.get_or_insert(error);
+        }
+    })?;
+    unsafe { offer(refused, count) };
+    first.filter(|_| refused.is_null()).map_or(Ok(()), Err)
+}
+
+/// The natural log of P(tree, words) for any tree: minus infinity if the grammar lacks one of its
+/// rules, and NaN if the grammar defines no probability for it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_parser_log_probability(
+    parser: *mut tw_parser,
+    tree: *const tw_tree,
+    log_probability: *mut f64,
+    error: *mut *mut tw_error,
+) -> tw_status {
+    unsafe {
+        guard(error, || {
+            put(
+                log_probability,
+                exclusive(parser)?.0.log_probability(&shared(tree)?.candidate.tree).unwrap_or(f64::NAN),
+            )
+        })
+    }
+}
+
+/// Frees a parser. Its trees and results stay valid.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_parser_free(parser: *mut tw_parser) {
+    unsafe { free(parser) }
+}

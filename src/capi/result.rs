@@ -1,0 +1,86 @@
+//! The full answer for one sentence.
+
+use std::ffi::CString;
+use std::ptr::{from_ref, null};
+
+use libc::c_char;
+
+use super::error::tw_error;
+use super::guard::{c_string, free, offer};
+use super::tree::tw_tree;
+use crate::base::error::Result;
+use crate::parse::result::{Parse, SpanPosterior};
+use crate::syntax::sentence::Sentence;
+
+/// The trees and span posteriors of one sentence. It never changes.
+pub struct tw_result {
+    trees: Vec<tw_tree>,
+    posteriors: Vec<(CString, SpanPosterior)>,
+    error: Option<tw_error>,
+}
+
+impl tw_result {
+    pub(super) fn new(parse: Result<Parse>, sentence: &Sentence) -> Self {
+        match parse {
+            Ok(Parse { candidates, outcome, posteriors }) => Self {
+                trees: candidates
+                    .into_iter()
+                    .map(|candidate| tw_tree::of_parse(candidate, outcome, sentence))
+                    .collect(),
+                posteriors: posteriors.into_iter().map(|posterior| (c_string(&posterior.label), posterior)).collect(),
+                error: None,
+            },
+            Err(error) => Self { trees: Vec::new(), posteriors: Vec::new(), error: Some(tw_error::new(error)) },
+        }
+    }
+}
+
+/// Why a sentence of a batch was refused, or NULL if it was parsed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_result_error(result: *const tw_result) -> *const tw_error {
+    unsafe { result.as_ref() }.and_then(|result| result.error.as_ref()).map_or(null(), from_ref)
+}
+
+/// The number of trees: at least one, unless the sentence was refused.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_result_tree_count(result: *const tw_result) -> usize {
+    unsafe { result.as_ref() }.map_or(0, |result| result.trees.len())
+}
+
+/// The tree at a rank, the best being 0; NULL past the last.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_result_tree(result: *const tw_result, rank: usize) -> *const tw_tree {
+    unsafe { result.as_ref() }.and_then(|result| result.trees.get(rank)).map_or(null(), from_ref)
+}
+
+/// The number of labelled spans with a posterior of 0.0001 or more, under the option "posteriors".
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_result_span_count(result: *const tw_result) -> usize {
+    unsafe { result.as_ref() }.map_or(0, |result| result.posteriors.len())
+}
+
+/// The label of one such span; NULL past the last. Each other pointer, unless NULL, receives its part.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_result_span(
+    result: *const tw_result,
+    index: usize,
+    start: *mut usize,
+    end: *mut usize,
+    posterior: *mut f64,
+) -> *const c_char {
+    let Some((label, found)) = unsafe { result.as_ref() }.and_then(|result| result.posteriors.get(index)) else {
+        return null();
+    };
+    unsafe {
+        offer(start, found.span.start);
+        offer(end, found.span.end);
+        offer(posterior, found.probability);
+    }
+    label.as_ptr()
+}
+
+/// Frees a result, and its trees.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_result_free(result: *mut tw_result) {
+    unsafe { free(result) }
+}

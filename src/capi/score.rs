@@ -1,0 +1,113 @@
+//! Scores.
+
+use std::ffi::CString;
+use std::ptr::null;
+
+use libc::{c_char, c_void};
+use serde_json::Value;
+
+use super::error::{tw_error, tw_status};
+use super::guard::{array, c_string, create, free, guard, name, options_of, path_of, put, shared};
+use super::options::tw_options;
+use super::treebank::tw_treebank;
+use crate::base::error::{Error, excerpt};
+use crate::format::files::Source;
+use crate::score::{self, Score, score_trees};
+
+/// How well test trees match gold trees. It never changes.
+pub struct tw_score {
+    figures: Value,
+    json: CString,
+    report: CString,
+}
+
+fn handle(score: Score) -> tw_score {
+    let figures = score.to_json();
+    tw_score { json: c_string(&figures), report: c_string(&score), figures }
+}
+
+/// Scores two files or folders of bracketed trees, as `treewright score` does.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_score_files(
+    gold: *const c_char,
+    test: *const c_char,
+    options: *const tw_options,
+    score: *mut *mut tw_score,
+    error: *mut *mut tw_error,
+) -> tw_status {
+    unsafe {
+        create(score, error, || {
+            score::score(Source::Path(path_of(gold)?), Source::Path(path_of(test)?), &options_of(options)).map(handle)
+        })
+    }
+}
+
+/// The same, from the bytes of two files.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_score_memory(
+    gold: *const c_void,
+    gold_length: usize,
+    test: *const c_void,
+    test_length: usize,
+    options: *const tw_options,
+    score: *mut *mut tw_score,
+    error: *mut *mut tw_error,
+) -> tw_status {
+    unsafe {
+        create(score, error, || {
+            let (gold, test) = (array(gold.cast(), gold_length)?, array(test.cast(), test_length)?);
+            score::score(Source::Memory(gold), Source::Memory(test), &options_of(options)).map(handle)
+        })
+    }
+}
+
+/// The same, from two treebanks. Their trees are already cleaned, which EVALB's rules would not do.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_score_treebanks(
+    gold: *const tw_treebank,
+    test: *const tw_treebank,
+    options: *const tw_options,
+    score: *mut *mut tw_score,
+    error: *mut *mut tw_error,
+) -> tw_status {
+    unsafe {
+        create(score, error, || {
+            score_trees(shared(gold)?.0.trees(), shared(test)?.0.trees(), &options_of(options)).map(handle)
+        })
+    }
+}
+
+/// One figure, named by its path in the JSON: "f1", "short/exact_match" or "by_label/NP/recall".
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_score_get(
+    score: *const tw_score,
+    figure: *const c_char,
+    value: *mut f64,
+    error: *mut *mut tw_error,
+) -> tw_status {
+    unsafe {
+        guard(error, || {
+            let figure = name(figure)?;
+            let found = shared(score)?.figures.pointer(&format!("/{figure}")).and_then(Value::as_f64);
+            put(value, found.ok_or_else(|| Error::usage(format!("the score has no figure `{}`", excerpt(figure))))?)
+        })
+    }
+}
+
+/// Every figure, as `treewright score --json` writes them.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_score_json(score: *const tw_score) -> *const c_char {
+    unsafe { score.as_ref() }.map_or(null(), |score| score.json.as_ptr())
+}
+
+/// The tables that `treewright score` prints.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_score_report(score: *const tw_score) -> *const c_char {
+    unsafe { score.as_ref() }.map_or(null(), |score| score.report.as_ptr())
+}
+
+/// Frees a score.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_score_free(score: *mut tw_score) {
+    unsafe { free(score) }
+}

@@ -1,0 +1,280 @@
+//! The loss of a batch and its gradient: cross-entropy of each word's tag, of each span being in the
+//! tree or not, and of the class of each span that is.
+
+use fastrand::Rng;
+
+use super::network::{Activations, Network, Weights, width_row};
+use crate::numeric::matrix::Matrix;
+use crate::numeric::simd::{Cpu, Lanes, steps, vectorised};
+
+/// The weight of a tag in the loss, beside a span's.
+const TAG_WEIGHT: f32 = 2.0;
+
+/// One training sentence.
+pub struct Example {
+    /// Each word's number in the vocabulary.
+    pub words: Vec<u32>,
+    pub tags: Vec<u32>,
+    /// The start, end and class of every span of its binarised tree, in order of start and end.
+    pub spans: Vec<[u32; 3]>,
+    pub weight: f32,
+}
+
+/// Computes gradients for its share of each batch.
+pub struct Learner {
+    pub activations: Activations,
+    pub gradient: Weights,
+    /// The gradient of the input rows.
+    pub to_input: Matrix,
+    pub random: Rng,
+    /// A span whose error is smaller than this is sampled rather than always followed back.
+    small_error: f32,
+    spans: Vec<[u32; 2]>,
+    errors: Vec<f32>,
+    odds: Vec<f32>,
+    to_spans: Matrix,
+    to_gaps: Matrix,
+    to_states: Matrix,
+}
+
+/// A long run of dropout factors, of which each use takes a random stretch.
+pub struct Dropout(Vec<f32>);
+
+impl Dropout {
+    const STARTS: usize = 4096;
+
+    pub fn new(rate: f32, longest_row: usize, random: &mut Rng) -> Self {
+        Self(
+            (0..Self::STARTS + longest_row)
+                .map(|_| if random.f32() < rate { 0.0 } else { 1.0 / (1.0 - rate) })
+                .collect(),
+        )
+    }
+
+    /// Drops the same values whenever the seed is the same.
+    fn apply(&self, cpu: Cpu, matrix: &mut Matrix, seed: u64) {
+        let mut random = Rng::with_seed(seed);
+        for row in 0..matrix.rows() {
+            cpu.multiply(matrix.row_mut(row), &self.0[random.u32(..Self::STARTS as u32) as usize..]);
+        }
+    }
+}
+
+impl Learner {
+    pub fn new(network: &Network, random: Rng) -> Self {
+        Self {
+            activations: Activations::default(),
+            gradient: Weights::zeros(network.shape),
+            to_input: Matrix::default(),
+            random,
+            small_error: 0.1,
+            spans: Vec::new(),
+            errors: Vec::new(),
+            odds: Vec::new(),
+            to_spans: Matrix::default(),
+            to_gaps: Matrix::default(),
+            to_states: Matrix::default(),
+        }
+    }
+
+    /// Adds the gradient for `examples`, whose input rows are in the activations. `dropout` is for
+    /// the input and the output of the LSTM.
+    pub fn learn(
+        &mut self,
+        cpu: Cpu,
+        network: &Network,
+        transposed: &Weights,
+        dropout: &[Dropout; 2],
+        examples: &[&Example],
+    ) {
+        let seed = self.random.u64(..) >> 1;
+        dropout[0].apply(cpu, &mut self.activations.input, seed);
+        network.encode(cpu, &mut self.activations, |output| dropout[1].apply(cpu, output, seed + 1));
+        self.span_errors(cpu, network, examples);
+        self.back_through_spans(cpu, network, transposed, examples);
+
+        let Activations { sentences, input, trace, tags, .. } = &mut self.activations;
+        for (example, rows) in examples.iter().zip(&*sentences) {
+            tags.row_mut(rows.start).fill(0.0);
+            tags.row_mut(rows.end - 1).fill(0.0);
+            for (row, &tag) in (rows.start + 1..).zip(&example.tags) {
+                softmax_error(cpu, tags.row_mut(row), tag, TAG_WEIGHT);
+            }
+        }
+        let (hidden, rows) = (network.shape.hidden, input.rows());
+        let states = &trace.output;
+        self.to_states.reset(rows, 2 * hidden);
+        self.gradient.tags.backward(cpu, &transposed.tags, states.view(), tags, self.to_states.view_mut());
+        let (gaps, to_gaps) = (states.window(hidden, rows - 1), self.to_states.window_mut(hidden, rows - 1));
+        self.gradient.gaps.backward(cpu, &transposed.gaps, gaps, &self.to_gaps, to_gaps);
+
+        dropout[1].apply(cpu, &mut self.to_states, seed + 1);
+        self.to_input.reset(rows, input.columns());
+        self.gradient.lstm.backward(
+            cpu,
+            &transposed.lstm,
+            input,
+            sentences,
+            trace,
+            &self.to_states,
+            &mut self.to_input,
+        );
+        dropout[0].apply(cpu, &mut self.to_input, seed);
+    }
+
+    /// Lists the spans to follow back with the error of their log odds: those of the trees first.
+    fn span_errors(&mut self, cpu: Cpu, network: &Network, examples: &[&Example]) {
+        let in_trees = examples.iter().map(|example| example.spans.len()).sum();
+        self.spans.clear();
+        self.spans.resize(in_trees, [0; 2]);
+        self.errors.clear();
+        self.errors.resize(in_trees, 0.0);
+        let (mut next, mut owed) = (0, self.random.f32() * self.small_error);
+        for (example, rows) in examples.iter().zip(&self.activations.sentences) {
+            let (words, mut wanted) = (example.words.len(), example.spans.iter().peekable());
+            for start in 0..words {
+                self.odds.resize(words - start, 0.0);
+                network.span_odds(cpu, &self.activations, rows.start + start, &mut self.odds);
+                for (end, &odds) in (start + 1..).zip(&self.odds) {
+                    let span = [start, end].map(|gap| (rows.start + gap) as u32);
+                    let probability = if odds < -9.0 { 0.0 } else { 1.0 / (1.0 + (-odds).exp()) };
+                    if wanted.next_if(|wanted| wanted[..2] == [start as u32, end as u32]).is_some() {
+                        // Single words and the whole sentence are in every tree.
+                        let error = if end - start == 1 || end - start == words { 0.0 } else { probability - 1.0 };
+                        (self.spans[next], self.errors[next]) = (span, error);
+                        next += 1;
+                        continue;
+                    }
+                    owed += probability.min(self.small_error);
+                    if probability > 0.0 && owed >= self.small_error {
+                        owed -= self.small_error;
+                        self.spans.push(span);
+                        self.errors.push(probability.max(self.small_error));
+                    }
+                }
+            }
+        }
+    }
+
+    fn back_through_spans(&mut self, cpu: Cpu, network: &Network, transposed: &Weights, examples: &[&Example]) {
+        let (size, in_trees) = (network.shape.span, examples.iter().map(|example| example.spans.len()).sum());
+        network.classify(cpu, &mut self.activations, &self.spans, in_trees);
+        let Activations { spans: hidden, classes, gaps, .. } = &mut self.activations;
+        for (row, &[_, _, class]) in examples.iter().flat_map(|example| &example.spans).enumerate() {
+            softmax_error(cpu, classes.row_mut(row), class, 1.0);
+        }
+        self.to_spans.reset(self.spans.len(), size);
+        self.gradient.classes.backward(
+            cpu,
+            &transposed.classes,
+            hidden.window(0, in_trees),
+            classes,
+            self.to_spans.window_mut(0, in_trees),
+        );
+        self.to_gaps.reset(gaps.rows(), 2 * size);
+        self.gradient.odds_bias.values[0] += self.errors.iter().sum::<f32>();
+        vectorised!(cpu, |simd| for row in 0..self.spans.len() {
+            let (start, end, error) =
+                (self.spans[row][0] as usize, self.spans[row][1] as usize, Lanes::splat(simd, self.errors[row]));
+            for at in steps(simd, size) {
+                let value = Lanes::load(simd, hidden.row(row), at);
+                let flow = error.mul_add(
+                    Lanes::load(simd, &network.weights.odds.values, at),
+                    Lanes::load(simd, self.to_spans.row(row), at),
+                );
+                let flow = flow.where_positive(value);
+                (error * value).add_to(&mut self.gradient.odds.values, at);
+                flow.add_to(self.to_gaps.row_mut(start), at);
+                flow.add_to(self.to_gaps.row_mut(end), size + at);
+                flow.add_to(self.gradient.widths.row_mut(width_row(end - start)), at);
+            }
+        })
+    }
+}
+
+/// Turns log probabilities into the gradient of the cross-entropy.
+fn softmax_error(cpu: Cpu, row: &mut [f32], right: u32, weight: f32) {
+    cpu.scaled_exp(row, weight);
+    row[right as usize] -= weight;
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::features::Dictionary;
+    use super::super::network::Shape;
+    use super::super::train::{initial, transpose};
+    use super::*;
+    use crate::numeric::simd::random_floats;
+
+    /// The loss of one sentence, from the pass forwards alone.
+    fn loss(cpu: Cpu, network: &Network, activations: &mut Activations, example: &Example) -> f32 {
+        network.encode(cpu, activations, |_| {});
+        let words = example.words.len() as u32;
+        let mut loss = -TAG_WEIGHT
+            * example
+                .tags
+                .iter()
+                .enumerate()
+                .map(|(position, &tag)| activations.tags(position)[tag as usize])
+                .sum::<f32>();
+        for (start, end) in (0..words).flat_map(|start| (start + 1..=words).map(move |end| (start, end))) {
+            let class = example.spans.iter().find(|span| span[..2] == [start, end]).map(|span| span[2] as usize);
+            let mut odds = vec![0.0; (end - start) as usize];
+            network.span_odds(cpu, activations, start as usize, &mut odds);
+            if (2..words).contains(&(end - start)) {
+                loss += (odds[odds.len() - 1] * if class.is_some() { -1.0 } else { 1.0 }).exp().ln_1p();
+            }
+            network.classify(cpu, activations, &[[start, end]], 1);
+            loss -= class.map_or(0.0, |class| activations.classes(0)[class]);
+        }
+        loss
+    }
+
+    #[test]
+    fn the_gradient_matches_finite_differences_at_every_width() {
+        let spans = vec![[0, 1, 0], [0, 4, 2], [1, 2, 1], [1, 3, 2], [1, 4, 1], [2, 3, 0], [3, 4, 0]];
+        let example = Example { words: vec![0; 4], tags: vec![0, 2, 1, 0], spans, weight: 1.0 };
+        let shape = Shape { embedding: 16, hidden: 32, span: 16, tags: 3, classes: 3 };
+        for cpu in Cpu::all() {
+            let mut random = Rng::with_seed(1);
+            let mut network = initial(shape, Dictionary::default(), &mut random);
+            // Far from relu's corner on either side, where differences would mislead.
+            network
+                .weights
+                .gaps
+                .bias
+                .values
+                .iter_mut()
+                .enumerate()
+                .for_each(|(unit, bias)| *bias = [1.0, 1.0, -1.5][unit % 16 % 3]);
+            let (mut transposed, mut learner) = (network.weights.clone(), Learner::new(&network, random.fork()));
+            transpose(&mut transposed, &network.weights);
+            learner.small_error = 0.0;
+            learner.activations.sentences.push(0..6);
+            learner.activations.input.reset(6, 16);
+            learner.activations.input.values.copy_from_slice(&random_floats(96, 2));
+            learner.learn(
+                cpu,
+                &network,
+                &transposed,
+                &[(); 2].map(|()| Dropout::new(0.0, 64, &mut random)),
+                &[&example],
+            );
+
+            // Each matrix in turn, and the input last, moves a little along its own gradient.
+            for (index, gradient) in learner.gradient.matrices().into_iter().chain([&learner.to_input]).enumerate() {
+                let (length, step) = (cpu.dot(&gradient.values, &gradient.values).sqrt(), 0.03);
+                let mut moved = |by: f32| {
+                    let mut matrices =
+                        network.weights.matrices_mut().into_iter().chain([&mut learner.activations.input]);
+                    cpu.add_scaled(&mut matrices.nth(index).unwrap().values, by / length, &gradient.values);
+                    drop(matrices);
+                    loss(cpu, &network, &mut learner.activations, &example)
+                };
+                let slope = (moved(step) - moved(-2.0 * step)) / (2.0 * step);
+                moved(step);
+                assert!((slope - length).abs() < 0.02 * length, "matrix {index}: {slope} is not {length}");
+            }
+        }
+    }
+}

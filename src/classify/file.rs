@@ -1,0 +1,47 @@
+//! The classifier's sections of a model file.
+
+use super::features::Dictionary;
+use super::network::{Network, Shape, Weights};
+use crate::base::error::Result;
+use crate::format::container::{Sections, Writer, impossible, require};
+use crate::numeric::matrix::Matrix;
+use crate::numeric::simd::LINE;
+
+impl Network {
+    pub fn write(&self, file: &mut Writer) {
+        let Shape { embedding, hidden, span, tags, classes } = self.shape;
+        file.numbers("network.shape", &[embedding, hidden, span, tags, classes].map(|size| size as u32));
+        file.numbers("network.features", self.dictionary.hashes());
+        file.halves("network.embeddings", self.embeddings.values.iter().copied());
+        file.halves(
+            "network.weights",
+            self.weights.matrices().into_iter().flat_map(|matrix| matrix.values.iter().copied()),
+        );
+    }
+
+    pub fn load(file: &Sections) -> Result<Self> {
+        let sizes: [u32; 5] = file.numbers("network.shape")?.try_into().map_err(|_| impossible("network.shape"))?;
+        let [embedding, hidden, span, tags, classes] = sizes.map(|size| size as usize);
+        let whole_lines = [embedding, hidden, span].iter().all(|size| size.is_multiple_of(LINE));
+        require(whole_lines && sizes.iter().all(|size| (1..1 << 16).contains(size)), "network.shape")?;
+        let shape = Shape { embedding, hidden, span, tags, classes };
+
+        let dictionary = Dictionary::new(file.numbers("network.features")?);
+        let values = file.halves("network.embeddings")?;
+        require(Some(values.len()) == dictionary.rows().checked_mul(embedding), "network.embeddings")?;
+        let mut embeddings = Matrix::zeros(dictionary.rows(), embedding);
+        embeddings.values.copy_from_slice(&values);
+
+        // The largest matrices must fit in the section before any is allocated.
+        let values = file.halves("network.weights")?;
+        let largest = [hidden * hidden, embedding * hidden, hidden * span, hidden * tags, span * classes];
+        require(largest.iter().all(|&size| size <= values.len()), "network.weights")?;
+        let (mut weights, mut rest) = (Weights::zeros(shape), &values[..]);
+        for matrix in weights.matrices_mut() {
+            let own = rest.split_off(..matrix.values.len()).ok_or_else(|| impossible("network.weights"))?;
+            matrix.values.copy_from_slice(own);
+        }
+        require(rest.is_empty(), "network.weights")?;
+        Ok(Self { shape, dictionary, embeddings, weights })
+    }
+}

@@ -1,0 +1,8 @@
+//! The span classifier: a small bidirectional LSTM that tags words, and scores and labels spans.
+
+mod backward;
+pub mod features;
+mod file;
+mod lstm;
+pub mod network;
+pub mod train;

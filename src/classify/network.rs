@@ -1,0 +1,227 @@
+//! The classifier's weights and its pass forwards, after the span parser of Stern, Andreas and Klein (2017).
+//!
+//! A word is the sum of its features' embeddings. An LSTM reads the sentence, and each gap between
+//! words gets one vector as the start of a span and one as the end. A span's hidden vector is
+//! relu(start + end + width); from it come the log odds that the span is in the binarised tree, and
+//! the probability of each class if it is.
+
+use std::ops::Range;
+
+use ndarray::{ArrayView2, ArrayViewMut2};
+
+use super::features::{self, BEGIN, Dictionary, END};
+use super::lstm::{Lstm, Trace};
+use crate::numeric::matrix::Matrix;
+use crate::numeric::simd::{Cpu, LINE, Lanes, padded, steps, vectorised};
+
+/// Rows of the width table.
+const WIDTHS: usize = 16;
+
+/// Widths up to 8 have a row each, and then each factor of √2 has one.
+#[inline(always)]
+pub(super) fn width_row(width: usize) -> usize {
+    if width <= 8 { width - 1 } else { (2 + (width * width).ilog2() as usize).min(WIDTHS - 1) }
+}
+
+/// The sizes of a network. The first three are whole lines.
+#[derive(Clone, Copy, Debug)]
+pub struct Shape {
+    pub embedding: usize,
+    pub hidden: usize,
+    pub span: usize,
+    pub tags: usize,
+    pub classes: usize,
+}
+
+/// An affine map, applied to each row of a matrix.
+#[derive(Clone, Debug)]
+pub struct Dense {
+    pub weights: Matrix,
+    pub bias: Matrix,
+}
+
+impl Dense {
+    pub fn zeros(inputs: usize, outputs: usize) -> Self {
+        Self { weights: Matrix::zeros(inputs, outputs), bias: Matrix::zeros(1, outputs) }
+    }
+
+    pub fn apply(&self, cpu: Cpu, input: ArrayView2<f32>, output: &mut Matrix) {
+        output.repeat(input.nrows(), &self.bias);
+        cpu.add_product(output.view_mut(), input, self.weights.view());
+    }
+
+    /// Adds the gradient of the weights to `self`, and that of the input to `to_input`.
+    pub fn backward(
+        &mut self,
+        cpu: Cpu,
+        transposed: &Self,
+        input: ArrayView2<f32>,
+        from_output: &Matrix,
+        to_input: ArrayViewMut2<f32>,
+    ) {
+        cpu.add_product(self.weights.view_mut(), input.t(), from_output.view());
+        let ones = ndarray::aview0(&1.0);
+        cpu.add_product(
+            self.bias.view_mut(),
+            ones.broadcast((1, input.nrows())).expect("one value fits any shape"),
+            from_output.view(),
+        );
+        cpu.add_product(to_input, from_output.view(), transposed.weights.view());
+    }
+}
+
+/// Every weight but the embeddings. A gradient has the same form.
+#[derive(Clone, Debug)]
+pub struct Weights {
+    pub lstm: Lstm,
+    pub tags: Dense,
+    pub gaps: Dense,
+    pub widths: Matrix,
+    /// One row: the weights of a span's log odds.
+    pub odds: Matrix,
+    /// One line, whose first value is the bias of the log odds.
+    pub odds_bias: Matrix,
+    pub classes: Dense,
+}
+
+/// Lists the matrices of some weights in one fixed order, borrowed either way.
+macro_rules! matrices {
+    ($weights:expr, $($borrow:tt)+) => {{
+        let Weights { lstm, tags, gaps, widths, odds, odds_bias, classes } = $weights;
+        let mut all = vec![widths, odds, odds_bias];
+        for Dense { weights, bias } in [tags, gaps, classes] {
+            all.extend([weights, bias]);
+        }
+        for direction in $($borrow)+ lstm.0 {
+            all.extend([$($borrow)+ direction.input.weights, $($borrow)+ direction.input.bias, $($borrow)+ direction.recurrent]);
+        }
+        all
+    }};
+}
+
+impl Weights {
+    pub fn zeros(shape: Shape) -> Self {
+        Self {
+            lstm: Lstm::zeros(shape.embedding, shape.hidden),
+            tags: Dense::zeros(2 * shape.hidden, padded(shape.tags)),
+            gaps: Dense::zeros(2 * shape.hidden, 2 * shape.span),
+            widths: Matrix::zeros(WIDTHS, shape.span),
+            odds: Matrix::zeros(1, shape.span),
+            odds_bias: Matrix::zeros(1, LINE),
+            classes: Dense::zeros(shape.span, padded(shape.classes)),
+        }
+    }
+
+    pub fn matrices(&self) -> Vec<&Matrix> {
+        matrices!(self, &)
+    }
+
+    pub fn matrices_mut(&mut self) -> Vec<&mut Matrix> {
+        matrices!(self, &mut)
+    }
+}
+
+/// A trained span classifier.
+#[derive(Clone, Debug)]
+pub struct Network {
+    pub shape: Shape,
+    pub(super) dictionary: Dictionary,
+    pub(super) embeddings: Matrix,
+    pub(super) weights: Weights,
+}
+
+/// The activations of a batch of sentences. Each has a row for every word, between two marker rows;
+/// the gap before a word has the row before the word's.
+#[derive(Default)]
+pub struct Activations {
+    pub(super) sentences: Vec<Range<usize>>,
+    pub(super) input: Matrix,
+    pub(super) trace: Trace,
+    pub(super) tags: Matrix,
+    pub(super) gaps: Matrix,
+    pub(super) spans: Matrix,
+    pub(super) classes: Matrix,
+}
+
+impl Activations {
+    /// The log probability of each tag for a word of the one sentence that was read.
+    pub fn tags(&self, position: usize) -> &[f32] {
+        self.tags.row(position + 1)
+    }
+
+    /// The log probability of each class for one of the spans that were last classified.
+    pub fn classes(&self, index: usize) -> &[f32] {
+        self.classes.row(index)
+    }
+}
+
+impl Network {
+    /// Reads one sentence of canonically spelled words.
+    pub fn read(&self, cpu: Cpu, words: &[impl AsRef<str>], activations: &mut Activations) {
+        let input = &mut activations.input;
+        input.reset(words.len() + 2, self.shape.embedding);
+        input.row_mut(0).copy_from_slice(self.embeddings.row(BEGIN as usize));
+        input.row_mut(words.len() + 1).copy_from_slice(self.embeddings.row(END as usize));
+        for (position, word) in words.iter().enumerate() {
+            for row in features::of_word(word.as_ref()).filter_map(|feature| self.dictionary.row(feature)) {
+                cpu.add_scaled(input.row_mut(position + 1), 1.0, self.embeddings.row(row as usize));
+            }
+        }
+        activations.sentences.clear();
+        activations.sentences.push(0..words.len() + 2);
+        self.encode(cpu, activations, |_| {});
+    }
+
+    /// Computes tags and gaps from the input rows. `drop_out` may change the LSTM's output.
+    pub(super) fn encode(&self, cpu: Cpu, activations: &mut Activations, drop_out: impl FnOnce(&mut Matrix)) {
+        let Activations { sentences, input, trace, tags, gaps, .. } = activations;
+        self.weights.lstm.forward(cpu, input, sentences, trace);
+        drop_out(&mut trace.output);
+        let states = &trace.output;
+        self.weights.tags.apply(cpu, states.view(), tags);
+        for row in 0..tags.rows() {
+            cpu.log_softmax(tags.row_mut(row), self.shape.tags);
+        }
+        // Half a row in, each window joins the state from the left of a gap to the state from its right.
+        self.weights.gaps.apply(cpu, states.window(self.shape.hidden, states.rows() - 1), gaps);
+    }
+
+    /// The log odds of the spans from gap `start` to each following gap.
+    pub fn span_odds(&self, cpu: Cpu, activations: &Activations, start: usize, odds: &mut [f32]) {
+        let (size, weights) = (self.shape.span, &self.weights);
+        let (from, scale, bias) =
+            (&activations.gaps.row(start)[..size], &weights.odds.row(0)[..size], weights.odds_bias.values[0]);
+        vectorised!(cpu, |simd| for width in 1..odds.len() + 1 {
+            let (to, by_width) =
+                (&activations.gaps.row(start + width)[size..][..size], &weights.widths.row(width_row(width))[..size]);
+            let zero = Lanes::splat(simd, 0.0);
+            let mut sum = zero;
+            for at in steps(simd, size) {
+                let hidden = Lanes::load(simd, from, at) + Lanes::load(simd, to, at) + Lanes::load(simd, by_width, at);
+                sum = hidden.max(zero).mul_add(Lanes::load(simd, scale, at), sum);
+            }
+            odds[width - 1] = sum.sum() + bias;
+        })
+    }
+
+    /// Computes the hidden vectors of `spans`, given as gaps, and classifies the first `classified`.
+    #[allow(clippy::needless_range_loop, reason = "iterator adaptors are not inlined into vectorised code")]
+    pub fn classify(&self, cpu: Cpu, activations: &mut Activations, spans: &[[u32; 2]], classified: usize) {
+        let (size, Activations { gaps, spans: hidden, classes, .. }) = (self.shape.span, activations);
+        hidden.reset(spans.len(), size);
+        vectorised!(cpu, |simd| for row in 0..spans.len() {
+            let (start, end) = (spans[row][0] as usize, spans[row][1] as usize);
+            let (from, to, by_width) =
+                (gaps.row(start), gaps.row(end), self.weights.widths.row(width_row(end - start)));
+            for at in steps(simd, size) {
+                let sum =
+                    Lanes::load(simd, from, at) + Lanes::load(simd, to, size + at) + Lanes::load(simd, by_width, at);
+                sum.max(sum.all(0.0)).store(hidden.row_mut(row), at);
+            }
+        });
+        self.weights.classes.apply(cpu, hidden.window(0, classified), classes);
+        for row in 0..classified {
+            cpu.log_softmax(classes.row_mut(row), self.shape.classes);
+        }
+    }
+}

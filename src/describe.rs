@@ -1,0 +1,48 @@
+//! Checks any file that the library reads, and says what it holds.
+
+use rustc_hash::FxHashSet;
+
+use serde_json::{Value, json};
+
+use crate::base::error::Result;
+use crate::base::options::Options;
+use crate::base::settings::KIND;
+use crate::format::files::Source;
+use crate::grammar::model::Grammar;
+use crate::syntax::tree::Tree;
+use crate::syntax::treebank::Treebank;
+
+/// Describes a treebank or model as a JSON object, whose `kind` says which it is.
+pub fn describe(source: Source, options: &Options) -> Result<Value> {
+    if matches!(source, Source::Path(path) if path.is_dir()) {
+        return Ok(Treebank::load(source, options)?.describe());
+    }
+    // Read once, since it may be a pipe.
+    let bytes = source.read().map_err(|error| source.blame(error))?;
+    let described = if options.text(&KIND).map_or(crate::format::container::is_model(&bytes), |kind| kind == "grammar")
+    {
+        Grammar::from_bytes(&bytes).map(|grammar| grammar.describe())
+    } else {
+        Treebank::read(Source::Memory(&bytes), source, options).map(|treebank| treebank.describe())
+    };
+    described.map_err(|error| source.blame(error))
+}
+
+impl Treebank {
+    /// Its sizes, as a JSON object.
+    pub fn describe(&self) -> Value {
+        let (mut tags, mut labels) = (FxHashSet::default(), FxHashSet::default());
+        for node in self.trees().flat_map(|tree| tree.nodes().skip(1)) {
+            if node.is_tag() { &mut tags } else { &mut labels }.insert(node.label());
+        }
+        json!({
+            "kind": "trees",
+            "sentences": self.trees().len(),
+            "words": self.word_count(),
+            "empty": self.trees().filter(|tree| tree.is_empty()).count(),
+            "longest": self.trees().map(Tree::len).max().unwrap_or(0),
+            "tags": tags.len(),
+            "labels": labels.len(),
+        })
+    }
+}

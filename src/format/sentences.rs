@@ -1,0 +1,135 @@
+//! The forms in which sentences reach the parser.
+
+use std::ops::Range;
+
+use serde_json::Value;
+
+use super::tokenise::tokenise;
+use crate::base::error::{Error, Result, excerpt};
+use crate::syntax::sentence::{Constraint, Sentence};
+use crate::syntax::spelling::is_space;
+
+/// A value of the `input` option.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Input {
+    Tokens,
+    Text,
+    Tagged,
+    Conllu,
+    Json,
+}
+
+impl Input {
+    pub fn named(name: Option<&str>) -> Self {
+        match name {
+            Some("text") => Self::Text,
+            Some("tagged") => Self::Tagged,
+            Some("conllu") => Self::Conllu,
+            Some("json") => Self::Json,
+            _ => Self::Tokens,
+        }
+    }
+
+    /// Reads one sentence. An error's line, if it has one, counts from the start of `text`.
+    pub fn read(self, text: &str) -> Result<Sentence> {
+        let mut sentence = Sentence::default();
+        let mut push = |range: Range<usize>| sentence.push(&text[range.clone()], Some(range));
+        match self {
+            Self::Tokens => between_spaces(text).try_for_each(push)?,
+            Self::Text => tokenise(text).into_iter().try_for_each(&mut push)?,
+            Self::Tagged => between_spaces(text).try_for_each(|range| push_tagged(&mut sentence, text, range))?,
+            Self::Conllu => (1..).zip(text.lines()).try_for_each(|(number, line)| {
+                push_conllu(&mut sentence, line).map_err(|error| error.at_line(number))
+            })?,
+            Self::Json if text.trim_ascii().is_empty() => {}
+            Self::Json => read_json(&mut sentence, text)?,
+        }
+        Ok(sentence)
+    }
+}
+
+fn between_spaces(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut next = 0;
+    let ranges = text.split(is_space).map(move |piece| {
+        let start = next;
+        next += piece.len() + 1;
+        start..start + piece.len()
+    });
+    ranges.filter(|range| !range.is_empty())
+}
+
+fn push_tagged(sentence: &mut Sentence, text: &str, range: Range<usize>) -> Result<()> {
+    let token = &text[range.clone()];
+    let Some((word, tag)) = token.rsplit_once('/').filter(|(word, tag)| !word.is_empty() && !tag.is_empty()) else {
+        return Err(Error::input(format!("`{}` is not of the form word/TAG", excerpt(token))));
+    };
+    sentence.push(word, Some(range.start..range.start + word.len()))?;
+    sentence.allow_tag(sentence.tokens().len() - 1, tag, 1.0)
+}
+
+/// Takes the form of each word line. Multiword ranges and empty nodes are not words.
+fn push_conllu(sentence: &mut Sentence, line: &str) -> Result<()> {
+    if line.starts_with('#') || line.trim_ascii().is_empty() {
+        return Ok(());
+    }
+    let fields: Vec<_> = if line.contains('\t') {
+        line.trim_ascii_end().split('\t').collect()
+    } else {
+        line.split_ascii_whitespace().collect()
+    };
+    match fields[..] {
+        [id, form, _, _, _, _, _, _, _, _] if id.parse::<u32>().is_ok() => sentence.push(form, None),
+        [id, _, _, _, _, _, _, _, _, _] if id.split(['-', '.']).all(|part| part.parse::<u32>().is_ok()) => Ok(()),
+        _ => Err(Error::input("expected a CoNLL-U line: a word number and nine more columns")),
+    }
+}
+
+fn read_json(sentence: &mut Sentence, text: &str) -> Result<()> {
+    let object: serde_json::Map<String, Value> =
+        serde_json::from_str(text).map_err(|error| Error::input(format!("not a JSON object: {error}")))?;
+    if let Some(key) = object.keys().find(|key| !["tokens", "tags", "required", "forbidden"].contains(&key.as_str())) {
+        return Err(Error::input(format!(
+            "unknown key `{}`; the keys are tokens, tags, required and forbidden",
+            excerpt(key)
+        )));
+    }
+    let malformed = |key: &str, form: &str| Error::input(format!("`{key}` must be a list of {form}"));
+    let list = |key: &str| object.get(key).map_or(Some(&[][..]), |value| value.as_array().map(Vec::as_slice));
+
+    let fault = || malformed("tokens", "strings");
+    for token in object.get("tokens").and_then(Value::as_array).ok_or_else(fault)? {
+        sentence.push(token.as_str().ok_or_else(fault)?, None)?;
+    }
+    let fault = || malformed("tags", "one item for each token: a tag, null, or an object of tags and weights");
+    let words = sentence.tokens().len();
+    for (position, tags) in
+        list("tags").filter(|tags| [0, words].contains(&tags.len())).ok_or_else(fault)?.iter().enumerate()
+    {
+        match tags {
+            Value::Null => {}
+            Value::String(tag) => sentence.allow_tag(position, tag, 1.0)?,
+            Value::Object(tags) => tags
+                .iter()
+                .try_for_each(|(tag, weight)| sentence.allow_tag(position, tag, weight.as_f64().ok_or_else(fault)?))?,
+            _ => return Err(fault()),
+        }
+    }
+    for key in ["required", "forbidden"] {
+        let fault = || malformed(key, "[start, end] or [start, end, label]");
+        for item in list(key).ok_or_else(fault)? {
+            let (start, end, label) = match item.as_array().map(Vec::as_slice) {
+                Some([start, end] | [start, end, Value::Null]) => (start, end, None),
+                Some([start, end, Value::String(label)]) => (start, end, Some(label.clone())),
+                _ => return Err(fault()),
+            };
+            let position =
+                |value: &Value| value.as_u64().and_then(|number| usize::try_from(number).ok()).ok_or_else(fault);
+            sentence.constrain(Constraint {
+                span: position(start)?..position(end)?,
+                label,
+                required: key == "required",
+            })?;
+        }
+    }
+    Ok(())
+}

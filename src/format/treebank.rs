@@ -1,0 +1,132 @@
+//! Loads treebanks from files, folders and memory, and writes them.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+
+use super::brackets;
+use super::files::{Source, write_whole};
+use crate::base::error::{Error, Result};
+use crate::base::options::Options;
+use crate::base::settings::{TO, WEIGHT};
+use crate::syntax::clean::Cleaner;
+use crate::syntax::spelling::is_space;
+use crate::syntax::tree::{Node, Tree};
+use crate::syntax::treebank::{Entry, Treebank};
+
+const EXTENSIONS: &[&str] = &["mrg", "psd", "ptb", "penn", "tree", "trees", "parse", "prd", "fid"];
+
+impl Treebank {
+    /// Reads and cleans bracketed trees. A folder gives the trees of its files, in order of name.
+    pub fn load(source: Source, options: &Options) -> Result<Self> {
+        let mut treebank = Self::default();
+        for_each_file(source, |file| Self::read(file, file, options).map(|part| treebank.append(part)))?;
+        Ok(treebank)
+    }
+
+    /// Reads the `content` of one `file`.
+    pub(crate) fn read(content: Source, file: Source, options: &Options) -> Result<Self> {
+        let (mut cleaner, weight) = (cleaner_for(file, options), options.get(&WEIGHT));
+        Ok(Self {
+            entries: brackets::read(&content.read_text(options)?, options, |raw, _| Entry {
+                tree: cleaner.clean(&raw),
+                weight,
+            })?,
+        })
+    }
+
+    /// Writes one sentence a line, in the form that the `to` option names.
+    pub fn write(&self, out: &mut dyn Write, options: &Options) -> Result<()> {
+        let line: fn(&Tree) -> String = match options.text(&TO) {
+            Some("tokens") => |tree| tree.words().map(without_spaces).collect::<Vec<_>>().join(" "),
+            Some("tagged") => |tree| {
+                tree.tagged().map(|(tag, word)| without_spaces(&format!("{word}/{tag}"))).collect::<Vec<_>>().join(" ")
+            },
+            Some("json") => |tree| tree.to_json().to_string(),
+            _ => Tree::to_string,
+        };
+        Ok(self.trees().try_for_each(|tree| writeln!(out, "{}", line(tree)))?)
+    }
+
+    /// Writes a file as [`write`](Self::write) would, whole or not at all.
+    pub fn save(&self, path: &Path, options: &Options) -> Result<()> {
+        write_whole(path, |out| self.write(out, options))
+    }
+}
+
+impl Tree {
+    /// Its words, and its nodes in preorder, as a JSON object.
+    pub fn to_json(&self) -> Value {
+        let node = |node: Node| json!({ "label": node.label(), "start": node.span().start, "end": node.span().end, "parent": node.parent().map(Node::index) });
+        json!({ "words": self.words().collect::<Value>(), "nodes": self.nodes().map(node).collect::<Value>() })
+    }
+}
+
+fn without_spaces(token: &str) -> String {
+    token.replace(is_space, "_")
+}
+
+/// The cleaner that suits a file's name.
+pub fn cleaner_for(file: Source, options: &Options) -> Cleaner {
+    Cleaner::new(options, matches!(file, Source::Path(path) if extension(path) == "psd"))
+}
+
+/// Visits `source` itself or, if it is a folder, the treebank files in and below it.
+pub fn for_each_file(source: Source, mut visit: impl FnMut(Source) -> Result<()>) -> Result<()> {
+    let mut visit = |file: Source| visit(file).map_err(|error| file.blame(error));
+    match source {
+        Source::Path(folder) if folder.is_dir() => {
+            let files = files_below(folder).map_err(|error| source.blame(error))?;
+            files.iter().try_for_each(|path| visit(Source::Path(path)))
+        }
+        _ => visit(source),
+    }
+}
+
+/// Every visible file, except that READMEs and the like are passed over.
+fn files_below(folder: &Path) -> Result<Vec<PathBuf>> {
+    let (mut files, mut folders, mut seen) = (Vec::new(), vec![folder.to_owned()], Vec::new());
+    while let Some(folder) = folders.pop() {
+        // Links can lead to one folder twice, or in a circle.
+        let real = fs::canonicalize(&folder)?;
+        if seen.contains(&real) {
+            continue;
+        }
+        seen.push(real);
+        let mut paths = fs::read_dir(&folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+        paths.sort();
+        for path in paths {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            if name.starts_with('.') || name.ends_with('~') {
+                continue;
+            }
+            if path.is_dir() {
+                folders.push(path);
+            } else if EXTENSIONS.contains(&extension(&path).as_str()) || starts_with_tree(&path)? {
+                files.push(path);
+            }
+        }
+    }
+    files.sort();
+    if files.is_empty() { Err(Error::input("this folder holds no bracketed trees")) } else { Ok(files) }
+}
+
+fn starts_with_tree(path: &Path) -> Result<bool> {
+    let file = Source::Path(path);
+    for line in std::io::BufRead::split(file.open_text(&Options::new()).map_err(|error| file.blame(error))?, b'\n') {
+        let line = line?;
+        let line = line.trim_ascii();
+        if !(line.is_empty() || line.starts_with(b"#") || line.starts_with(b"*x*")) {
+            return Ok(line.starts_with(b"("));
+        }
+    }
+    Ok(false)
+}
+
+/// The extension in lower case, looking through `.gz`.
+fn extension(path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    name.trim_end_matches(".gz").rsplit_once('.').unwrap_or_default().1.to_owned()
+}

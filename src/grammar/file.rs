@@ -1,0 +1,226 @@
+//! Saves and loads a [`Grammar`]. Loading checks every index and size before using it.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::derivation::{Rule, RuleId};
+use super::latent::{Latent, Layout};
+use super::lexicon::{ANY_WORD, Entry, Lexicon};
+use super::model::Grammar;
+use super::skeleton::Skeleton;
+use super::symbol::{Alphabet, MAX_NAMES, Symbol};
+use crate::base::error::{Error, Result, excerpt};
+use crate::classify::network::Network;
+use crate::format::container::{Sections, Writer, impossible, require};
+use crate::format::files::{Source, write_whole};
+use crate::numeric::tensor::MAX_STATES;
+
+const KIND: &str = "grammar";
+/// Stands for the right child of a unary rule.
+const NONE: u32 = u32::MAX;
+
+impl Grammar {
+    /// Writes the model file, whole or not at all.
+    pub fn save(&self, path: &Path) -> Result<()> {
+        write_whole(path, |out| Ok(out.write_all(&self.to_bytes())?))
+    }
+
+    /// The bytes of the model file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut file = Writer::new(KIND);
+        file.lines("options", self.options.iter().flat_map(|(name, value)| [name.as_str(), value]));
+        write_skeleton(&self.skeleton, &mut file);
+        write_lexicon(&self.lexicon, &mut file);
+        write_latent(&self.latent, self.skeleton.rules.len(), &mut file);
+        self.network.write(&mut file);
+        file.finish()
+    }
+
+    /// Reads and checks a model file.
+    pub fn load(source: Source) -> Result<Self> {
+        source.read().and_then(|bytes| Self::from_bytes(&bytes)).map_err(|error| source.blame(error))
+    }
+
+    /// The model built into the library under this name. There is one, `english`.
+    pub fn builtin(name: &str) -> Result<Arc<Self>> {
+        if name != "english" {
+            return Err(Error::usage(format!("there is no built-in model `{}`, only `english`", excerpt(name))));
+        }
+        english()
+    }
+
+    pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        let file = Sections::open(bytes, KIND)?;
+        let options = file
+            .lines("options")?
+            .collect::<Vec<_>>()
+            .chunks_exact(2)
+            .map(|pair| (pair[0].to_owned(), pair[1].to_owned()))
+            .collect();
+        let skeleton = load_skeleton(&file)?;
+        let lexicon = load_lexicon(&file, skeleton.alphabet.tags.len())?;
+        let latent = load_latent(&file, &skeleton, &lexicon)?;
+        let network = Network::load(&file)?;
+        require(
+            network.shape.tags == skeleton.alphabet.tags.len() && network.shape.classes == skeleton.class_count(),
+            "network.shape",
+        )?;
+        Ok(Self { skeleton, lexicon, latent, network, options })
+    }
+}
+
+#[cfg(feature = "english")]
+fn english() -> Result<Arc<Grammar>> {
+    use std::sync::{Mutex, PoisonError, Weak};
+    // Held weakly, so that freeing the last handle frees the model.
+    static LOADED: once_cell::sync::Lazy<Mutex<Weak<Grammar>>> = once_cell::sync::Lazy::new(Mutex::default);
+    let mut loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(grammar) = loaded.upgrade() {
+        return Ok(grammar);
+    }
+    let mut grammar = Grammar::from_bytes(include_bytes!("../../models/english.tw"))?;
+    grammar.options.push(("input".into(), "text".into()));
+    let grammar = Arc::new(grammar);
+    *loaded = Arc::downgrade(&grammar);
+    Ok(grammar)
+}
+
+#[cfg(not(feature = "english"))]
+fn english() -> Result<Arc<Grammar>> {
+    Err(Error::new(
+        crate::base::error::ErrorKind::Unsupported,
+        "this build has no built-in model; name a model file, or build with the `english` feature",
+    ))
+}
+
+/// Writes lists of numbers, each after its length.
+fn write_lists(file: &mut Writer, name: &str, lists: impl Iterator<Item = Vec<u32>>) {
+    file.numbers(name, &lists.flat_map(|list| [list.len() as u32].into_iter().chain(list)).collect::<Vec<_>>());
+}
+
+fn load_lists<T>(file: &Sections, name: &str, item: impl Fn(&[u32]) -> Option<T>) -> Result<Vec<T>> {
+    let (numbers, mut items) = (file.numbers::<u32>(name)?, Vec::new());
+    let mut rest = &numbers[..];
+    while let Some(&length) = rest.split_off_first() {
+        items.push(rest.split_off(..length as usize).and_then(&item).ok_or_else(|| impossible(name))?);
+    }
+    Ok(items)
+}
+
+fn write_skeleton(skeleton: &Skeleton, file: &mut Writer) {
+    file.lines("tags", skeleton.alphabet.tags.iter());
+    file.lines("labels", skeleton.alphabet.labels.iter());
+    let list = |rule: &Rule| {
+        [rule.parent, rule.left, rule.right.unwrap_or(Symbol(NONE))]
+            .iter()
+            .chain(&rule.between)
+            .map(|symbol| symbol.0)
+            .collect()
+    };
+    write_lists(file, "rules", skeleton.rules.iter().map(list));
+    file.numbers("rules.counts", &skeleton.counts);
+    write_lists(file, "classes", skeleton.classes.iter().map(|chain| chain.iter().map(|symbol| symbol.0).collect()));
+}
+
+fn load_skeleton(file: &Sections) -> Result<Skeleton> {
+    let alphabet = Alphabet { tags: file.symbols("tags")?, labels: file.symbols("labels")? };
+    require((1..=MAX_NAMES).contains(&alphabet.tags.len()), "tags")?;
+    require((1..=MAX_NAMES).contains(&alphabet.labels.len()), "labels")?;
+    let symbol = |id: u32| ((id as usize) < alphabet.len()).then_some(Symbol(id));
+    let phrase = |id: u32| symbol(id).filter(|&symbol| !alphabet.is_tag(symbol));
+    let phrases = |ids: &[u32]| ids.iter().map(|&id| phrase(id)).collect::<Option<Vec<_>>>();
+    let rules = load_lists(file, "rules", |list| {
+        let (&[parent, left, right], between) = list.split_first_chunk()?;
+        let right = if right == NONE { None } else { Some(symbol(right)?) };
+        Some(Rule { parent: phrase(parent)?, left: symbol(left)?, right, between: phrases(between)? })
+    })?;
+    let counts = file.floats("rules.counts")?;
+    require(counts.len() == rules.len() && counts.iter().all(|&count| count > 0.0), "rules.counts")?;
+    let classes = load_lists(file, "classes", phrases)?;
+    Ok(Skeleton::new(alphabet, rules, counts, classes))
+}
+
+fn write_lexicon(lexicon: &Lexicon, file: &mut Writer) {
+    file.lines("lexicon.keys", lexicon.keys.iter());
+    file.numbers("lexicon.first", &lexicon.first);
+    file.numbers("lexicon.emissions", &lexicon.entries.iter().map(|entry| entry.emission).collect::<Vec<_>>());
+    file.numbers("lexicon.counts", &lexicon.entries.iter().map(|entry| entry.count).collect::<Vec<_>>());
+    file.numbers("lexicon.tags", &lexicon.emission_tags.iter().map(|tag| tag.0).collect::<Vec<_>>());
+    file.numbers("tags.counts", &lexicon.tag_counts);
+}
+
+fn load_lexicon(file: &Sections, tags: usize) -> Result<Lexicon> {
+    let emission_tags: Vec<_> = file.numbers("lexicon.tags")?.into_iter().map(Symbol).collect();
+    require(emission_tags.iter().all(|tag| tag.index() < tags), "lexicon.tags")?;
+    let tag_counts = file.floats("tags.counts")?;
+    require(tag_counts.len() == tags && tag_counts.iter().all(|&count| count > 0.0), "tags.counts")?;
+    let entry = |(emission, count): (u32, f32)| {
+        Some(Entry { tag: *emission_tags.get(emission as usize)?, count, emission }).filter(|_| count > 0.0)
+    };
+    let entries = file
+        .numbers("lexicon.emissions")?
+        .into_iter()
+        .zip(file.floats("lexicon.counts")?)
+        .map(entry)
+        .collect::<Option<Vec<_>>>();
+    let entries = entries.ok_or_else(|| impossible("lexicon.emissions"))?;
+    let (keys, first) = (file.symbols("lexicon.keys")?, file.numbers::<u32>("lexicon.first")?);
+    require(
+        first.len() == keys.len() + 1 && first.is_sorted() && first[keys.len()] as usize == entries.len(),
+        "lexicon.first",
+    )?;
+    let lexicon = Lexicon { keys, first, entries, emission_tags, tag_counts };
+    require(lexicon.entries(ANY_WORD).iter().map(|entry| entry.tag.index()).eq(0..tags), "lexicon.keys")?;
+    Ok(lexicon)
+}
+
+fn write_latent(latent: &Latent, rules: usize, file: &mut Writer) {
+    let (mut columns, mut pairs, mut values) = (Vec::new(), Vec::new(), Vec::<f32>::new());
+    for rule in (0..rules as u32).map(RuleId) {
+        let tensor = latent.tensor(rule);
+        columns.push(tensor.columns as u32);
+        pairs.extend(tensor.pairs().flatten());
+        values.extend(tensor.rows().flatten());
+    }
+    values.extend(&latent.values[latent.layout.all_emissions()]);
+    file.numbers("latent.states", latent.layout.all_states());
+    file.numbers("latent.columns", &columns);
+    file.numbers("latent.pairs", &pairs);
+    file.numbers("latent.values", &values);
+}
+
+fn load_latent(file: &Sections, skeleton: &Skeleton, lexicon: &Lexicon) -> Result<Latent> {
+    let states = file.numbers::<u16>("latent.states")?;
+    let in_range = states.iter().all(|&count| (1..=MAX_STATES).contains(&count.into()));
+    require(
+        in_range && states.len() == skeleton.alphabet.len() && states[skeleton.alphabet.root().index()] == 1,
+        "latent.states",
+    )?;
+    let (columns, pairs) = (file.numbers::<u32>("latent.columns")?, file.numbers::<u8>("latent.pairs")?);
+    require(columns.len() == skeleton.rules.len(), "latent.columns")?;
+    let (mut layout, mut rest, mut needed) = (Layout::new(states), pairs.as_chunks::<2>().0, 0);
+    for (rule, &columns) in skeleton.rules.iter().zip(&columns) {
+        let own = rest.split_off(..columns as usize).ok_or_else(|| impossible("latent.columns"))?;
+        let limits = [layout.states(rule.left), rule.right.map_or(1, |right| layout.states(right))];
+        require(
+            !own.is_empty() && own.iter().all(|&[y, z]| usize::from(y) < limits[0] && usize::from(z) < limits[1]),
+            "latent.pairs",
+        )?;
+        needed += own.len() * layout.states(rule.parent);
+        layout.push_rule(rule.parent, own.iter().copied());
+    }
+    layout.push_emissions(&lexicon.emission_tags);
+    let values = file.floats("latent.values")?;
+    require(values.len() == needed + layout.all_emissions().len(), "latent.values")?;
+    let (mut latent, mut rest) = (Latent::zeros(layout), &values[..]);
+    for (rule, &columns) in (0..).map(RuleId).zip(&columns) {
+        let (range, width) = latent.layout.rule(rule);
+        for row in latent.values[range].chunks_exact_mut(width) {
+            let own;
+            (own, rest) = rest.split_at(columns as usize);
+            row[..own.len()].copy_from_slice(own);
+        }
+    }
+    latent.values[latent.layout.all_emissions()].copy_from_slice(rest);
+    Ok(latent)
+}

@@ -1,0 +1,10 @@
+//! The latent-variable grammar: its symbols and rules, lexicon and numbers, whichever estimator made them.
+
+pub mod derivation;
+mod file;
+pub mod inside;
+pub mod latent;
+pub mod lexicon;
+pub mod model;
+pub mod skeleton;
+pub mod symbol;

@@ -1,0 +1,136 @@
+//! EM over the substates of fixed trees.
+//!
+//! Passes are stepwise (Liang and Klein 2009): after each batch, the counts of each rule and emission
+//! move towards the batch's, at a rate of their own that follows how many occurrences the batch had.
+//! Frequent rules thus take many steps in one pass, while rare ones keep what they have seen.
+
+use rayon::prelude::*;
+
+use super::corpus::{Corpus, Sample};
+use super::maximise::{Smoothing, maximise};
+use super::reshape::Counts;
+use crate::grammar::derivation::{Made, RuleId};
+use crate::grammar::inside::TreeScores;
+use crate::grammar::latent::Latent;
+use crate::numeric::simd::{Cpu, Floats};
+
+/// Each batch is cut into this many shares whatever the number of threads, so that sums never change order.
+const SHARES: usize = 2;
+/// As a share of a pass.
+const LONGEST_MEMORY: f32 = 2.0 / 3.0;
+
+/// A grammar being fitted, at one shape.
+pub struct Em<'a> {
+    cpu: Cpu,
+    corpus: &'a Corpus,
+    smoothing: Smoothing,
+    pub counts: Counts,
+    pub latent: Latent,
+    shares: Vec<Share>,
+}
+
+struct Share {
+    scores: TreeScores,
+    gradient: Floats,
+    /// The weight with which each rule, and then each emission, occurred.
+    seen: Vec<f32>,
+}
+
+impl<'a> Em<'a> {
+    pub fn new(cpu: Cpu, corpus: &'a Corpus, counts: Counts, smoothing: Smoothing) -> Self {
+        let mut latent = Latent::zeros(counts.latent.layout.clone());
+        maximise(cpu, corpus, &counts, smoothing, &mut latent.values);
+        let seen = vec![0.0; corpus.skeleton.rules.len() + corpus.backoffs.len()];
+        let share = |_| Share {
+            scores: TreeScores::new(cpu, &latent),
+            gradient: Floats::zeros(latent.layout.len()),
+            seen: seen.clone(),
+        };
+        Self { cpu, corpus, smoothing, counts, shares: (0..SHARES).map(share).collect(), latent }
+    }
+
+    /// One E-step over `batch`, and one M-step. Old counts fade over about `memory` occurrences, or
+    /// within a pass if that is fewer. With no memory and one batch, this is ordinary EM.
+    pub fn step(&mut self, batch: &[&Sample], memory: f32) {
+        let (latent, rules) = (&self.latent, self.corpus.skeleton.rules.len());
+        self.shares.par_iter_mut().zip(batch.par_chunks(batch.len().div_ceil(SHARES))).for_each(|(share, samples)| {
+            samples.iter().for_each(|sample| share.expect(latent, sample, rules));
+        });
+        let Corpus { skeleton, emission_counts, .. } = self.corpus;
+        let ranges = (0..rules as u32)
+            .map(|rule| latent.layout.rule(RuleId(rule)).0)
+            .chain((0..).map(|emission| latent.layout.emission(emission)));
+        let (first, others) = self.shares.split_first_mut().expect("there is a share");
+        for (index, (&total, range)) in skeleton.counts.iter().chain(emission_counts).zip(ranges).enumerate() {
+            let mut seen = std::mem::take(&mut first.seen[index]);
+            let gradient = &mut first.gradient[range.clone()];
+            for other in others.iter_mut().filter(|other| other.seen[index] > 0.0) {
+                seen += std::mem::take(&mut other.seen[index]);
+                gradient
+                    .iter_mut()
+                    .zip(&mut other.gradient[range.clone()])
+                    .for_each(|(sum, part)| *sum += std::mem::take(part));
+            }
+            if seen == 0.0 {
+                continue;
+            }
+            let keep = (-seen / memory.min(LONGEST_MEMORY * total)).exp();
+            let gain = (1.0 - keep) * total / seen;
+            for ((count, value), gradient) in
+                self.counts.latent.values[range.clone()].iter_mut().zip(&latent.values[range]).zip(gradient)
+            {
+                *count = keep * *count + gain * value * std::mem::take(gradient);
+            }
+        }
+        maximise(self.cpu, self.corpus, &self.counts, self.smoothing, &mut self.latent.values);
+    }
+
+    /// For each sample, its log likelihood less that of its words given their tags; `None` if it is impossible.
+    pub fn log_likelihoods(&self, samples: &[&Sample]) -> Vec<Option<f64>> {
+        let of = |scores: &mut TreeScores, sample: &&Sample| {
+            Some(scores.inside(&self.latent, &sample.steps, &sample.emissions)?.0)
+        };
+        samples.par_iter().map_init(|| TreeScores::new(self.cpu, &self.latent), of).collect()
+    }
+}
+
+impl Share {
+    fn expect(&mut self, latent: &Latent, Sample { steps, emissions, weight }: &Sample, rules: usize) {
+        if self.scores.inside(latent, steps, emissions).is_none() {
+            return;
+        }
+        self.scores.outside(latent, steps, emissions, *weight, Some(&mut self.gradient));
+        for step in steps {
+            let index = match step.made {
+                Made::Word => rules + emissions[step.start as usize] as usize,
+                Made::Unary(rule) | Made::Binary { rule, .. } => rule.index(),
+            };
+            self.seen[index] += weight;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Options, Source, Treebank};
+
+    #[test]
+    fn ordinary_em_never_lowers_the_likelihood_at_any_width() {
+        let treebank =
+            Treebank::load(Source::Memory(include_bytes!("../../examples/village-dev.mrg")), &Options::new()).unwrap();
+        let corpus = Corpus::new(&treebank, 1).unwrap();
+        let (samples, mut random) = (corpus.samples.iter().collect::<Vec<_>>(), fastrand::Rng::with_seed(1));
+        let splits = |symbol| symbol != corpus.skeleton.alphabet.root();
+        let counts = Counts::observed(&corpus).split(&corpus, splits, &mut random).split(&corpus, splits, &mut random);
+        for cpu in Cpu::all() {
+            let mut em = Em::new(cpu, &corpus, counts.clone(), Smoothing::NONE);
+            let iteration = |_| {
+                em.step(&samples, 0.0);
+                em.log_likelihoods(&samples).into_iter().sum::<Option<f64>>().unwrap()
+            };
+            let curve: Vec<_> = (0..30).map(iteration).collect();
+            assert!(curve.windows(2).all(|pair| pair[1] > pair[0] - 1e-3) && curve[29] > curve[0] + 100.0, "{curve:?}");
+        }
+    }
+}

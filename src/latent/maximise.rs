@@ -1,0 +1,111 @@
+//! The M-step: from expected counts to smoothed probabilities.
+
+use super::corpus::Corpus;
+use super::reshape::Counts;
+use crate::grammar::derivation::RuleId;
+use crate::grammar::latent::Latent;
+use crate::numeric::simd::{Cpu, Floats};
+
+/// Keeps a substate that nothing uses from dividing by zero.
+const TINY: f32 = 1e-12;
+
+/// How far estimates are pulled towards those of related substates and words.
+#[derive(Clone, Copy)]
+pub struct Smoothing {
+    /// The share of each rule probability that comes from the mean over the parent's substates.
+    pub rules: f32,
+    /// A rule seen n times adds `rare_rules / (rare_rules + n)` to that share.
+    pub rare_rules: f32,
+    /// The share of each word's probability that comes from its tag as a whole.
+    pub emissions: f32,
+    /// The tokens' worth of weight that an emission gives to its signature.
+    pub backoff: f32,
+}
+
+impl Smoothing {
+    pub const NONE: Self = Self { rules: 0.0, rare_rules: 0.0, emissions: 0.0, backoff: 0.0 };
+}
+
+/// The expected count of each substate of each symbol.
+pub fn frequencies(cpu: Cpu, corpus: &Corpus, counts: &Latent) -> Vec<Vec<f32>> {
+    let mut totals: Vec<_> =
+        corpus.skeleton.alphabet.symbols().map(|symbol| vec![TINY; counts.layout.states(symbol)]).collect();
+    for (id, rule) in (0..).map(RuleId).zip(&corpus.skeleton.rules) {
+        let (range, width) = counts.layout.rule(id);
+        for (total, row) in totals[rule.parent.index()].iter_mut().zip(counts.values[range].chunks_exact(width)) {
+            *total += cpu.sum(row);
+        }
+    }
+    for (emission, tag) in (0..).zip(&corpus.lexicon.emission_tags) {
+        totals[tag.index()].iter_mut().zip(counts.emission(emission)).for_each(|(total, count)| *total += count);
+    }
+    totals
+}
+
+/// Fills `values`, which has the layout of the counts.
+pub fn maximise(cpu: Cpu, corpus: &Corpus, counts: &Counts, smoothing: Smoothing, values: &mut [f32]) {
+    let totals = frequencies(cpu, corpus, &counts.latent);
+    let (rules, emissions) = values.split_at_mut(counts.latent.layout.all_emissions().start);
+    rayon::join(
+        || estimate_rules(cpu, corpus, counts, &totals, smoothing, rules),
+        || estimate_emissions(corpus, counts, &totals, smoothing, emissions),
+    );
+}
+
+fn estimate_rules(
+    cpu: Cpu,
+    corpus: &Corpus,
+    counts: &Counts,
+    totals: &[Vec<f32>],
+    smoothing: Smoothing,
+    values: &mut [f32],
+) {
+    let mut mean = Floats::default();
+    for ((id, rule), &seen) in (0..).map(RuleId).zip(&corpus.skeleton.rules).zip(&corpus.skeleton.counts) {
+        let ((range, width), totals) = (counts.latent.layout.rule(id), &totals[rule.parent.index()]);
+        let rows = counts.latent.values[range.clone()].chunks_exact(width).zip(totals);
+        let share = smoothing.rules + (1.0 - smoothing.rules) * smoothing.rare_rules / (smoothing.rare_rules + seen);
+        mean.reset(width);
+        for (row, total) in rows.clone() {
+            cpu.add_scaled(&mut mean, 1.0 / (total * totals.len() as f32), row);
+        }
+        for ((row, total), out) in rows.zip(values[range].chunks_exact_mut(width)) {
+            cpu.scale_into(out, (1.0 - share) / total, row);
+            cpu.add_scaled(out, share, &mean);
+        }
+    }
+}
+
+fn estimate_emissions(corpus: &Corpus, counts: &Counts, totals: &[Vec<f32>], smoothing: Smoothing, values: &mut [f32]) {
+    let (layout, tags) = (&counts.latent.layout, &corpus.lexicon.emission_tags);
+    let start = layout.all_emissions().start;
+    let place =
+        |emission: usize| layout.emission(emission as u32).start - start..layout.emission(emission as u32).end - start;
+    let values = &mut values[..layout.all_emissions().len()];
+    values.copy_from_slice(&counts.latent.values[layout.all_emissions()]);
+    for (emission, backoff) in corpus.backoffs.iter().enumerate().rev().filter(|(_, backoff)| backoff.pooled) {
+        if let Some(parent) = backoff.parent {
+            let (earlier, own) = values.split_at_mut(place(emission).start);
+            earlier[place(parent as usize)].iter_mut().zip(own).for_each(|(sum, count)| *sum += *count);
+        }
+    }
+    // P(substate | tag) for each tag, and then P(substate | tag, word) for each emission, parents first.
+    let normalised = |counts: &Vec<f32>| {
+        let total: f32 = counts.iter().sum();
+        counts.iter().map(|count| count / total).collect::<Vec<_>>()
+    };
+    let priors: Vec<_> = totals[..corpus.lexicon.tag_counts.len()].iter().map(normalised).collect();
+    for (emission, (backoff, tag)) in corpus.backoffs.iter().zip(tags).enumerate() {
+        let (earlier, own) = values[..place(emission).end].split_at_mut(place(emission).start);
+        let general = backoff.parent.map_or(&priors[tag.index()][..], |parent| &earlier[place(parent as usize)]);
+        let weight = smoothing.backoff + TINY;
+        let scale = 1.0 / (own.iter().sum::<f32>() + weight);
+        own.iter_mut().zip(general).for_each(|(own, general)| *own = (*own + weight * general) * scale);
+    }
+    for (emission, tag) in tags.iter().enumerate() {
+        let own = &mut values[place(emission)];
+        for (own, prior) in own.iter_mut().zip(&priors[tag.index()]) {
+            *own = (1.0 - smoothing.emissions) * *own / prior + smoothing.emissions;
+        }
+    }
+}

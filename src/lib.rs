@@ -1,0 +1,42 @@
+//! Learns phrase-structure parsers from treebanks, and runs them inside other programs.
+//!
+//! ```
+//! use std::sync::Arc;
+//! use treewright::{Grammar, Options, Parser, Source, Treebank};
+//!
+//! let options = Options::new();
+//! let trees = b"(S (NP (NNS Owls)) (VP (VBP hunt))) (S (NP (NNS Mice)) (VP (VBP hide)))";
+//! let grammar = Grammar::train(&Treebank::load(Source::Memory(trees), &options)?, None, &options)?;
+//! let mut parser = Parser::new(Arc::new(grammar), &options);
+//! let parse = parser.parse(&parser.read("Owls hide")?)?;
+//! assert_eq!(parse.tree().to_string(), "(ROOT (S (NP (NNS Owls)) (VP (VBP hide))))");
+//! # Ok::<(), treewright::Error>(())
+//! ```
+
+#![deny(missing_docs)]
+
+mod base;
+mod capi;
+mod classify;
+mod describe;
+mod format;
+mod grammar;
+mod latent;
+mod numeric;
+mod parse;
+mod score;
+mod syntax;
+
+pub use base::error::{Error, ErrorKind, Result};
+pub use base::options::{Options, Progress, Setting, Values};
+pub use base::settings;
+pub use describe::describe;
+pub use format::files::{Source, check_writable};
+pub use grammar::model::Grammar;
+pub use parse::parser::Parser;
+pub use parse::result::{Candidate, Outcome, Parse, SpanPosterior};
+pub use parse::stream::Notice;
+pub use score::{Counts, Score, Tally, score, score_trees};
+pub use syntax::sentence::{Constraint, Sentence, Token};
+pub use syntax::tree::{Event, Node, Tree, TreeBuilder};
+pub use syntax::treebank::{Entry, Treebank};

@@ -1,0 +1,61 @@
+//! The tree of last resort, from the classifier alone. It needs no rule, so there always is one.
+
+use super::request::{Demands, Request};
+use super::spans::SpanChart;
+use crate::classify::network::Activations;
+use crate::grammar::model::Grammar;
+use crate::grammar::symbol::Symbol;
+use crate::numeric::simd::Cpu;
+use crate::syntax::tree::{ROOT, Tree, TreeBuilder};
+
+/// The chart's best spans, each with its likeliest chain that meets the constraints.
+pub fn tree(cpu: Cpu, grammar: &Grammar, activations: &mut Activations, chart: &SpanChart, request: &Request) -> Tree {
+    let (spans, alphabet) = (chart.best_tree(), &grammar.skeleton.alphabet);
+    grammar.network.classify(cpu, activations, &spans, spans.len());
+    let mut builder = TreeBuilder::default();
+    builder.open(ROOT);
+    // The end of each open span, and the depth at which it began.
+    let mut open = Vec::new();
+    for (index, &[start, end]) in spans.iter().enumerate() {
+        open.push((end, builder.depth()));
+        let chain =
+            chain(grammar, activations.classes(index), request.demands_on([start, end]).unwrap_or(&Demands::default()));
+        chain
+            .iter()
+            .filter(|&&label| !alphabet.is_partial(label))
+            .for_each(|&label| builder.open(alphabet.name(label)));
+        if end - start > 1 {
+            continue;
+        }
+        let position = start as usize;
+        let guessed = (0..alphabet.tags.len() as u32).map(Symbol).zip(activations.tags(position).iter().copied());
+        let (tag, word) = request
+            .leaf(likeliest(request.given_tags(position)).or_else(|| likeliest(guessed)).unwrap_or_default(), position);
+        builder.leaf(tag, word);
+        while let Some((_, depth)) = open.pop_if(|(until, _)| *until == end) {
+            builder.close_to(depth);
+        }
+    }
+    builder.finish()
+}
+
+fn chain(grammar: &Grammar, scores: &[f32], demands: &Demands) -> Vec<Symbol> {
+    let (classes, alphabet) = (&grammar.skeleton.classes, &grammar.skeleton.alphabet);
+    if let Some(chain) =
+        likeliest(classes.iter().zip(scores.iter().copied()).filter(|(chain, _)| demands.allow(chain, alphabet)))
+    {
+        return chain.clone();
+    }
+    let mut chain: Vec<_> = demands.required.iter().flatten().copied().collect();
+    chain.dedup();
+    if !demands.allow(&chain, alphabet) {
+        chain.extend(
+            alphabet.symbols().skip(alphabet.root().index() + 1).find(|&label| demands.allow(&[label], alphabet)),
+        );
+    }
+    chain
+}
+
+fn likeliest<T>(scored: impl Iterator<Item = (T, f32)>) -> Option<T> {
+    scored.min_by(|a, b| b.1.total_cmp(&a.1)).map(|(item, _)| item)
+}

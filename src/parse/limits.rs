@@ -1,0 +1,68 @@
+//! How wide a search is, and the time and memory that one sentence may take.
+
+use std::time::Instant;
+
+/// How far below the best, in log score, each kind of candidate may fall and still be kept.
+#[derive(Clone, Copy, Debug)]
+pub struct Beams {
+    pub tags: f32,
+    pub spans: f32,
+    pub classes: f32,
+    pub edges: f32,
+    /// The most spans kept, for each word.
+    pub spans_per_word: usize,
+}
+
+impl Beams {
+    pub fn for_effort(effort: &str) -> Self {
+        let balanced = Self { tags: 6.0, spans: 10.0, classes: 9.0, edges: 12.0, spans_per_word: 12 };
+        match effort {
+            "fast" => balanced.times(0.7),
+            "best" => balanced.times(1.4),
+            _ => balanced,
+        }
+    }
+
+    pub fn times(self, factor: f32) -> Self {
+        Self {
+            tags: self.tags * factor,
+            spans: self.spans * factor,
+            classes: self.classes * factor,
+            edges: self.edges * factor,
+            spans_per_word: (self.spans_per_word as f32 * factor) as usize,
+        }
+    }
+}
+
+/// Why a search ended without a tree.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    NoTree,
+    Time,
+    Memory,
+}
+
+impl From<std::collections::TryReserveError> for Stop {
+    fn from(_: std::collections::TryReserveError) -> Self {
+        Self::Memory
+    }
+}
+
+/// What is left for one sentence.
+#[derive(Clone, Copy)]
+pub struct Budget {
+    pub deadline: Option<Instant>,
+    pub bytes: usize,
+}
+
+impl Budget {
+    #[inline]
+    pub fn check_time(&self) -> Result<(), Stop> {
+        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) { Err(Stop::Time) } else { Ok(()) }
+    }
+
+    #[inline]
+    pub fn check_bytes(&self, bytes: usize) -> Result<(), Stop> {
+        if bytes > self.bytes { Err(Stop::Memory) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,182 @@
+//! Parses a stream of text in constant memory. A batch is whatever has arrived, so a file is parsed on
+//! all threads while a single line from a pipe is answered at once.
+
+use std::fmt::Write as _;
+use std::io::{BufRead, Write};
+use std::sync::Arc;
+
+use serde_json::json;
+
+use super::parser::Parser;
+use super::result::{Outcome, Parse};
+use crate::base::error::{Error, Result};
+use crate::base::options::Options;
+use crate::base::settings::{JSON, KBEST, POSTERIORS};
+use crate::format::files::{Reader, Source, utf8};
+use crate::format::sentences::Input;
+use crate::syntax::sentence::Sentence;
+
+/// The most trees that wait in memory to be written.
+const BATCH_TREES: usize = 4096;
+
+/// Something about one sentence of a stream that its user should hear.
+#[derive(Clone, Debug)]
+pub enum Notice {
+    /// It could not be read, or passed a limit. Its output is `(())`.
+    Refused(Error),
+    /// It has a tree, but not from the ordinary search. The error holds the place and the reason.
+    Marked(Error),
+}
+
+/// The bytes of one sentence, and the line where they start.
+#[derive(Default)]
+struct Record {
+    bytes: Vec<u8>,
+    line: usize,
+}
+
+struct Records<'a> {
+    reader: Reader<'a>,
+    /// Whether a sentence runs to the next blank line, and not to the end of its own.
+    paragraphs: bool,
+    unfinished: Record,
+    lines: usize,
+    bytes: u64,
+}
+
+impl Records<'_> {
+    /// Waits for one record, then adds those that need no waiting. Empty at the end of the input.
+    fn batch(&mut self, most: usize) -> Result<Vec<Record>> {
+        let mut batch = Vec::new();
+        while batch.is_empty() || batch.len() < most && self.reader.buffer().contains(&b'\n') {
+            let start = self.unfinished.bytes.len();
+            let length = self
+                .reader
+                .read_until(b'\n', &mut self.unfinished.bytes)
+                .map_err(|error| Error::from(error).at_line(self.lines + 1))?;
+            self.lines += 1;
+            self.bytes += length as u64;
+            if start == 0 {
+                self.unfinished.line = self.lines;
+            }
+            if !self.paragraphs || self.unfinished.bytes[start..].trim_ascii().is_empty() {
+                let record = std::mem::take(&mut self.unfinished);
+                if if self.paragraphs { start > 0 } else { length > 0 } {
+                    batch.push(record);
+                }
+            }
+            if length == 0 {
+                break;
+            }
+        }
+        Ok(batch)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Output {
+    Tree,
+    Block,
+    Json,
+}
+
+impl Parser {
+    /// Writes an answer for each sentence of `source`, in order. A sentence that is refused does not
+    /// stop the others.
+    pub fn parse_stream(&mut self, source: Source, out: &mut dyn Write, mut notify: impl FnMut(Notice)) -> Result<()> {
+        let kbest = self.options.chosen::<usize>(&KBEST);
+        let output = match kbest {
+            _ if self.options.get(&JSON) || self.options.get(&POSTERIORS) => Output::Json,
+            Some(_) => Output::Block,
+            None => Output::Tree,
+        };
+        let reader = source.open_text(&self.options).map_err(|error| source.blame(error))?;
+        let mut records = Records {
+            reader,
+            paragraphs: self.input == Input::Conllu,
+            unfinished: Record::default(),
+            lines: 0,
+            bytes: 0,
+        };
+        let size = source.size().map_or(f64::INFINITY, |size| size.max(1) as f64);
+        loop {
+            let before = records.bytes as f64 / size;
+            let batch =
+                records.batch((BATCH_TREES / kbest.unwrap_or(1)).max(16)).map_err(|error| source.blame(error))?;
+            if batch.is_empty() {
+                return Ok(());
+            }
+            let options = covering(&self.options, before, records.bytes as f64 / size);
+            let mut text = String::new();
+            for (answer, notice) in self.map(&batch, &options, |parser, record| parser.answer_record(record, output))? {
+                text += &answer;
+                match notice {
+                    Some(Notice::Refused(error)) => notify(Notice::Refused(source.blame(error))),
+                    Some(Notice::Marked(error)) => notify(Notice::Marked(source.blame(error))),
+                    None => {}
+                }
+            }
+            out.write_all(text.as_bytes())?;
+            out.flush()?;
+        }
+    }
+
+    fn answer_record(&mut self, record: &Record, output: Output) -> (String, Option<Notice>) {
+        let parsed = utf8(&record.bytes)
+            .and_then(|text| self.read(text))
+            .and_then(|sentence| Ok((self.parse(&sentence)?, sentence)));
+        match parsed {
+            Ok((parse, sentence)) => {
+                let reason = match parse.outcome {
+                    Outcome::Parsed => None,
+                    Outcome::Loosened => Some("parsed only after loosening the search"),
+                    Outcome::Fallback => {
+                        Some("the grammar has no tree for this sentence; this one is the span classifier's")
+                    }
+                    Outcome::TimedOut => Some("`time-limit` was reached; this tree is the span classifier's"),
+                };
+                (
+                    written(&parse, &sentence, output),
+                    reason.map(|reason| Notice::Marked(Error::input(reason).at_line(record.line))),
+                )
+            }
+            Err(mut error) => {
+                error.line = Some(record.line + error.line.unwrap_or(1) - 1);
+                let text = match output {
+                    Output::Tree => "(())\n".to_owned(),
+                    Output::Block => "-inf\t(())\n\n".to_owned(),
+                    Output::Json => format!(
+                        "{}\n",
+                        json!({ "outcome": "refused", "error": error.cause, "tokens": [], "trees": [] })
+                    ),
+                };
+                (text, Some(Notice::Refused(error)))
+            }
+        }
+    }
+}
+
+fn written(parse: &Parse, sentence: &Sentence, output: Output) -> String {
+    match output {
+        Output::Json => format!("{}\n", parse.to_json(sentence)),
+        _ if sentence.tokens().is_empty() => "\n".to_owned(),
+        Output::Tree => format!("{}\n", parse.tree()),
+        Output::Block => {
+            let mut block = String::new();
+            for candidate in &parse.candidates {
+                // Writing to a string cannot fail.
+                let _ = writeln!(block, "{:.6}\t{}", candidate.score, candidate.tree);
+            }
+            block + "\n"
+        }
+    }
+}
+
+/// Options whose progress runs over one batch's part of the whole. A compressed file reaches the end early.
+fn covering(options: &Options, from: f64, to: f64) -> Options {
+    let mut options = options.clone();
+    if let Some(whole) = options.progress.take() {
+        options.progress = Some(Arc::new(move |done| whole((from + done * (to - from)).min(1.0))));
+    }
+    options
+}

@@ -1,0 +1,7 @@
+//! Trees, treebanks and sentences, apart from any file format or model.
+
+pub mod clean;
+pub mod sentence;
+pub mod spelling;
+pub mod tree;
+pub mod treebank;

@@ -1,0 +1,224 @@
+//! Phrase-structure trees, stored flat in preorder so that no walk needs recursion.
+
+use std::ops::Range;
+
+/// The label of the outer wrapper of every cleaned or parsed tree.
+pub const ROOT: &str = "ROOT";
+
+/// Whether `label` marks an outer wrapper rather than a phrase.
+pub fn is_wrapper(label: &str) -> bool {
+    matches!(label, "" | ROOT | "TOP" | "S1")
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Record {
+    label: Range<u32>,
+    span: Range<u32>,
+    parent: u32,
+    /// The first node after this one's subtree.
+    after: u32,
+}
+
+const NO_PARENT: u32 = u32::MAX;
+
+/// A tree whose leaves are tags, each over one word. A failed parse is a tree with no nodes.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Tree {
+    /// Labels and words, each followed by a NUL so that C can borrow them.
+    text: String,
+    nodes: Vec<Record>,
+    words: Vec<Range<u32>>,
+}
+
+impl Tree {
+    /// The nodes in preorder, the root first.
+    pub fn nodes(&self) -> impl DoubleEndedIterator<Item = Node<'_>> + ExactSizeIterator + Clone {
+        (0..self.nodes.len()).map(|index| Node { tree: self, index })
+    }
+
+    /// The node at a place in the preorder.
+    pub fn node(&self, index: usize) -> Option<Node<'_>> {
+        (index < self.nodes.len()).then_some(Node { tree: self, index })
+    }
+
+    /// The words, left to right.
+    pub fn words(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
+        self.words.iter().map(|word| self.piece(word))
+    }
+
+    /// The word at a position.
+    pub fn word(&self, position: usize) -> Option<&str> {
+        self.words.get(position).map(|word| self.piece(word))
+    }
+
+    /// Each tag with its word, left to right.
+    pub fn tagged(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.nodes().filter_map(|node| Some((node.label(), node.word()?)))
+    }
+
+    /// The number of words.
+    pub fn len(&self) -> usize {
+        self.words.len()
+    }
+
+    /// Whether the tree has no words.
+    pub fn is_empty(&self) -> bool {
+        self.words.is_empty()
+    }
+
+    /// The tree as brackets opening and closing around tagged words.
+    pub fn events(&self) -> impl Iterator<Item = Event<'_>> {
+        let (mut next, mut open) = (0, None::<Node>);
+        std::iter::from_fn(move || {
+            if let Some(node) = open.filter(|node| node.record().after as usize == next) {
+                open = node.parent();
+                return Some(Event::Close);
+            }
+            let node = self.node(next)?;
+            next += 1;
+            Some(match node.word() {
+                Some(word) => Event::Leaf(node.label(), word),
+                None => {
+                    open = Some(node);
+                    Event::Open(node)
+                }
+            })
+        })
+    }
+
+    fn piece(&self, range: &Range<u32>) -> &str {
+        &self.text[range.start as usize..range.end as usize]
+    }
+}
+
+/// One step of a left-to-right walk.
+#[derive(Clone, Copy)]
+pub enum Event<'a> {
+    /// A phrase begins.
+    Open(Node<'a>),
+    /// A tag and its word.
+    Leaf(&'a str, &'a str),
+    /// The innermost open phrase ends.
+    Close,
+}
+
+/// A phrase or tag of a [`Tree`].
+#[derive(Clone, Copy)]
+pub struct Node<'a> {
+    tree: &'a Tree,
+    index: usize,
+}
+
+impl<'a> Node<'a> {
+    /// Its place in the preorder.
+    pub fn index(self) -> usize {
+        self.index
+    }
+
+    /// Its phrase label or tag.
+    pub fn label(self) -> &'a str {
+        self.tree.piece(&self.record().label)
+    }
+
+    /// The positions of the words it covers.
+    pub fn span(self) -> Range<usize> {
+        self.record().span.start as usize..self.record().span.end as usize
+    }
+
+    /// Whether it is a tag.
+    pub fn is_tag(self) -> bool {
+        self.record().after as usize == self.index + 1
+    }
+
+    /// Its word, if it is a tag.
+    pub fn word(self) -> Option<&'a str> {
+        self.is_tag().then(|| self.tree.piece(&self.tree.words[self.span().start]))
+    }
+
+    /// The node above it.
+    pub fn parent(self) -> Option<Self> {
+        self.tree.node(self.record().parent as usize)
+    }
+
+    /// The next child of its parent.
+    pub fn next_sibling(self) -> Option<Self> {
+        self.tree.node(self.record().after as usize).filter(|next| next.record().parent == self.record().parent)
+    }
+
+    /// The nodes directly below it, left to right.
+    pub fn children(self) -> impl Iterator<Item = Self> {
+        let first = self.tree.node(self.index + 1).filter(|_| !self.is_tag());
+        std::iter::successors(first, |child| child.next_sibling())
+    }
+
+    fn record(self) -> &'a Record {
+        &self.tree.nodes[self.index]
+    }
+}
+
+/// Builds trees from left to right. Phrases that end up over no words are left out.
+#[derive(Default)]
+pub struct TreeBuilder {
+    tree: Tree,
+    open: Vec<u32>,
+}
+
+impl TreeBuilder {
+    /// Begins a phrase.
+    pub fn open(&mut self, label: &str) {
+        let (label, start) = (self.store(label), self.tree.words.len() as u32);
+        let parent = self.open.last().copied().unwrap_or(NO_PARENT);
+        self.open.push(self.tree.nodes.len() as u32);
+        self.tree.nodes.push(Record { label, span: start..start, parent, after: 0 });
+    }
+
+    /// Adds a tag over a word.
+    pub fn leaf(&mut self, tag: &str, word: &str) {
+        self.open(tag);
+        let word = self.store(word);
+        self.tree.words.push(word);
+        self.close();
+    }
+
+    /// Ends the innermost open phrase.
+    pub fn close(&mut self) {
+        let Some(index) = self.open.pop() else { return };
+        let (words, nodes) = (self.tree.words.len() as u32, self.tree.nodes.len() as u32);
+        let node = &mut self.tree.nodes[index as usize];
+        (node.span.end, node.after) = (words, nodes);
+        if node.span.is_empty() {
+            self.tree.text.truncate(node.label.start as usize);
+            self.tree.nodes.truncate(index as usize);
+        }
+    }
+
+    /// Ends phrases until only `depth` are open.
+    pub fn close_to(&mut self, depth: usize) {
+        while self.depth() > depth {
+            self.close();
+        }
+    }
+
+    /// How many phrases are open.
+    pub fn depth(&self) -> usize {
+        self.open.len()
+    }
+
+    /// Closes what is open and gives the tree, leaving the builder ready for another.
+    pub fn finish(&mut self) -> Tree {
+        self.close_to(0);
+        // A copy has no spare capacity, and the builder keeps its buffers.
+        let tree = self.tree.clone();
+        self.tree.text.clear();
+        self.tree.nodes.clear();
+        self.tree.words.clear();
+        tree
+    }
+
+    fn store(&mut self, piece: &str) -> Range<u32> {
+        let start = self.tree.text.len() as u32;
+        self.tree.text.push_str(piece);
+        self.tree.text.push('\0');
+        start..start + piece.len() as u32
+    }
+}
