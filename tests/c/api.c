@@ -1,0 +1,263 @@
+/* Calls every function of the C API, with good arguments and bad ones. */
+#include <fenv.h>
+#include <math.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <treewright.h>
+
+#define CHECK(condition) ((condition) ? (void)0 : fail(__LINE__, #condition))
+#define OK(call) CHECK((call) == TW_OK && error == NULL)
+#define FAILS(call, status, words) (CHECK((call) == (status)), expect(__LINE__, status, words))
+#define SAME(a, b) CHECK(strcmp(a, b) == 0)
+#define TEXT(text) text, strlen(text)
+
+#define FIRST "(ROOT (S (NP (N owls)) (VP (V hunt) (NP (N mice)))))"
+#define SECOND "(ROOT (S (NP (N mice) (N hunt)) (VP (V ends))))"
+
+static tw_error *error;
+
+static void fail(int line, const char *what) {
+    fprintf(stderr, "line %d: %s (%s)\n", line, what, tw_error_message(error));
+    exit(1);
+}
+
+static void expect(int line, tw_status status, const char *words) {
+    if (tw_error_code(error) != status || !strstr(tw_error_message(error), words)) fail(line, words);
+    tw_error_free(error);
+    error = NULL;
+}
+
+static int cancel_at_third_call(double done, void *calls) {
+    CHECK(done >= 0 && done <= 1);
+    return ++*(int *)calls == 3;
+}
+
+static tw_treebank *treebanks(void) {
+    tw_treebank *treebank = tw_treebank_new(), *other;
+    tw_tree *tree;
+    tw_buffer *text;
+
+    OK(tw_tree_read(TEXT("(S (NP-SBJ (N owls)) (VP (V hunt) (NP (N mice))))"), NULL, &tree, &error));
+    OK(tw_treebank_add(treebank, tree, 2.0, &error));
+    FAILS(tw_treebank_add(treebank, tree, -1.0, &error), TW_ERROR_USAGE, "weight");
+    tw_tree_free(tree);
+    OK(tw_treebank_load_memory(TEXT(SECOND), NULL, &other, &error));
+    OK(tw_treebank_append(treebank, other, &error));
+    tw_treebank_free(other);
+
+    OK(tw_treebank_save_memory(treebank, NULL, &text, &error));
+    SAME(tw_buffer_data(text), FIRST "\n" SECOND "\n");
+    tw_buffer_free(text);
+    OK(tw_treebank_save(treebank, "gold.mrg", NULL, &error));
+    OK(tw_treebank_load("gold.mrg", NULL, &other, &error));
+    OK(tw_treebank_get(other, 1, &tree, &error));
+    tw_treebank_free(other);
+    SAME(tw_tree_brackets(tree), SECOND);
+    tw_tree_free(tree);
+
+    OK(tw_treebank_append(treebank, treebank, &error));
+    CHECK(tw_treebank_size(treebank) == 4);
+    OK(tw_treebank_describe(treebank, &text, &error));
+    CHECK(strstr(tw_buffer_data(text), "\"words\":12"));
+    tw_buffer_free(text);
+
+    FAILS(tw_treebank_get(treebank, 4, &tree, &error), TW_ERROR_USAGE, "no tree 4");
+    FAILS(tw_tree_read(TEXT(FIRST SECOND), NULL, &tree, &error), TW_ERROR_INPUT, "found 2");
+    CHECK(tw_treebank_load_memory(TEXT("\n(S (N a)"), NULL, &other, &error) && other == NULL);
+    CHECK(tw_error_line(error) == 2 && tw_error_file(error) == NULL);
+    expect(__LINE__, TW_ERROR_INPUT, "never closed");
+    CHECK(tw_treebank_load("missing.mrg", NULL, &other, &error));
+    SAME(tw_error_file(error), "missing.mrg");
+    expect(__LINE__, TW_ERROR_IO, "missing.mrg: ");
+    return treebank;
+}
+
+static tw_grammar *grammars(const tw_treebank *treebank) {
+    tw_options *options = tw_options_new();
+    tw_grammar *grammar, *other;
+    tw_buffer *bytes, *json;
+    int calls = 0;
+
+    FAILS(tw_options_set(options, "epohcs", "1", &error), TW_ERROR_USAGE, "did you mean `epochs`");
+    OK(tw_options_set(options, "epochs", "60", &error));
+    OK(tw_options_set(options, "hidden", "16", &error));
+    OK(tw_options_set(options, "threads", "2", &error));
+    OK(tw_options_set_progress(options, cancel_at_third_call, &calls, &error));
+    FAILS(tw_grammar_train(treebank, options, &grammar, &error), TW_ERROR_CANCELLED, "cancelled");
+    CHECK(calls == 3 && grammar == NULL);
+    OK(tw_options_set_progress(options, NULL, NULL, &error));
+    OK(tw_grammar_train_with_dev(treebank, treebank, options, &grammar, &error));
+    tw_options_free(options);
+
+    OK(tw_grammar_save(grammar, "model.tw", &error));
+    OK(tw_grammar_save_memory(grammar, &bytes, &error));
+    tw_grammar_free(grammar);
+    FAILS(tw_grammar_load_memory(tw_buffer_data(bytes), tw_buffer_size(bytes) - 1, NULL, &other, &error), TW_ERROR_MODEL, "cut short");
+    OK(tw_grammar_load_memory(tw_buffer_data(bytes), tw_buffer_size(bytes), NULL, &other, &error));
+    tw_buffer_free(bytes);
+    OK(tw_grammar_describe(other, &bytes, &error));
+    OK(tw_file_describe("model.tw", NULL, &json, &error));
+    SAME(tw_buffer_data(bytes), tw_buffer_data(json));
+    tw_buffer_free(bytes);
+    tw_buffer_free(json);
+    tw_grammar_free(other);
+    FAILS(tw_grammar_builtin("klingon", &other, &error), TW_ERROR_USAGE, "only `english`");
+    OK(tw_grammar_load("model.tw", NULL, &grammar, &error));
+    return grammar;
+}
+
+static void trees(const tw_grammar *grammar) {
+    tw_parser *parser;
+    tw_tree *tree;
+    const char *labels[8];
+    size_t length, starts[8], ends[8], parents[8];
+    double value;
+
+    OK(tw_parser_new(grammar, NULL, &parser, &error));
+    FAILS(tw_parser_parse(parser, TEXT("caf\xe9"), &tree, &error), TW_ERROR_INPUT, "UTF-8");
+    FAILS(tw_parser_parse(parser, NULL, 3, &tree, &error), TW_ERROR_USAGE, "NULL");
+    FAILS(tw_parser_parse(NULL, TEXT("a"), &tree, &error), TW_ERROR_USAGE, "NULL");
+    CHECK(tw_parser_parse(parser, TEXT("a"), NULL, NULL) == TW_ERROR_USAGE);
+    OK(tw_parser_parse(parser, NULL, 0, &tree, &error));
+    CHECK(tw_tree_node_count(tree) == 0 && *tw_tree_brackets(tree) == '\0');
+    tw_tree_free(tree);
+
+    fesetround(FE_UPWARD);
+    OK(tw_parser_parse(parser, "owls  hunt mice, and more", 15, &tree, &error));
+    CHECK(fegetround() == FE_UPWARD);
+    fesetround(FE_TONEAREST);
+    OK(tw_parser_log_probability(parser, tree, &value, &error));
+    tw_parser_free(parser);
+
+    SAME(tw_tree_brackets(tree), FIRST);
+    CHECK(value < 0 && value > -20 && isnan(tw_tree_log_probability(tree)));
+    CHECK(tw_tree_outcome(tree) == TW_PARSED && tw_tree_word_count(tree) == 3 && tw_tree_node_count(tree) == 8);
+    SAME(tw_tree_word(tree, 1, &length), "hunt");
+    CHECK(length == 4 && tw_tree_word_offset(tree, 1) == 6);
+    CHECK(tw_tree_first_child(tree, 1) == 2 && tw_tree_next_sibling(tree, 2) == 4 && tw_tree_parent(tree, 4) == 1);
+    SAME(tw_tree_label(tree, 4), "VP");
+    CHECK(tw_tree_start(tree, 4) == 1 && tw_tree_end(tree, 4) == 3);
+    CHECK(tw_tree_parent(tree, 0) == TW_NONE && tw_tree_first_child(tree, 3) == TW_NONE && tw_tree_next_sibling(tree, 4) == TW_NONE);
+    CHECK(tw_tree_label(tree, 8) == NULL && tw_tree_word(tree, 3, NULL) == NULL && tw_tree_start(NULL, 0) == TW_NONE);
+    FAILS(tw_tree_nodes(tree, 7, labels, NULL, NULL, NULL, &error), TW_ERROR_USAGE, "8 nodes");
+    OK(tw_tree_nodes(tree, 8, labels, starts, ends, parents, &error));
+    CHECK(strcmp(labels[6], "NP") == 0 && starts[6] == 2 && ends[6] == 3 && parents[6] == 4 && parents[0] == TW_NONE);
+    tw_tree_free(tree);
+}
+
+static void analyses(const tw_grammar *grammar) {
+    tw_options *options = tw_options_new();
+    tw_parser *parser;
+    tw_sentence *own = tw_sentence_new(), *read;
+    const tw_sentence *batch[2];
+    tw_result *result, *results[2];
+    size_t start, end;
+    double posterior;
+
+    OK(tw_options_set(options, "kbest", "2", &error));
+    OK(tw_options_set(options, "posteriors", "true", &error));
+    OK(tw_options_set(options, "threads", "2", &error));
+    OK(tw_options_set(options, "max-words", "3", &error));
+    OK(tw_parser_new(grammar, options, &parser, &error));
+    tw_options_free(options);
+
+    OK(tw_sentence_add_word(own, TEXT("owls"), &error));
+    OK(tw_sentence_add_word(own, TEXT("hunt"), &error));
+    OK(tw_sentence_add_word(own, TEXT("(big) mice"), &error));
+    CHECK(tw_sentence_word_count(own) == 3);
+    OK(tw_sentence_allow_tag(own, 1, "N", 0.5, &error));
+    OK(tw_sentence_allow_tag(own, 1, "V", 0.5, &error));
+    FAILS(tw_sentence_allow_tag(own, 3, "V", 1, &error), TW_ERROR_USAGE, "no word 3");
+    OK(tw_parser_analyse(parser, own, &result, &error));
+    CHECK(tw_result_tree_count(result) == 2 && tw_result_tree(result, 2) == NULL && tw_result_error(result) == NULL);
+    CHECK(tw_tree_score(tw_result_tree(result, 0)) > tw_tree_score(tw_result_tree(result, 1)));
+    CHECK(tw_tree_log_probability(tw_result_tree(result, 1)) < 0);
+    SAME(tw_result_span(result, 0, &start, &end, &posterior), "S");
+    CHECK(start == 0 && end == 3 && posterior > 0.99);
+    CHECK(tw_result_span(result, tw_result_span_count(result), NULL, NULL, NULL) == NULL);
+    tw_result_free(result);
+
+    OK(tw_sentence_require(own, 0, 2, "NP", &error));
+    OK(tw_sentence_forbid(own, 1, 2, NULL, &error));
+    FAILS(tw_sentence_require(own, 1, 3, NULL, &error), TW_ERROR_USAGE, "cross");
+    OK(tw_parser_read(parser, TEXT("one word too many"), &read, &error));
+    batch[0] = read;
+    batch[1] = own;
+    FAILS(tw_parser_analyse_batch(parser, batch, 2, NULL, &error), TW_ERROR_USAGE, "NULL");
+    OK(tw_parser_analyse_batch(parser, batch, 2, results, &error));
+    CHECK(tw_error_code(tw_result_error(results[0])) == TW_ERROR_LIMIT);
+    SAME(tw_tree_brackets(tw_result_tree(results[1], 0)), "(ROOT (S (NP (N owls) (N hunt)) (VP (V -LRB-big-RRB-_mice))))");
+    SAME(tw_tree_word(tw_result_tree(results[1], 0), 2, NULL), "(big) mice");
+    tw_result_free(results[0]);
+    tw_result_free(results[1]);
+    tw_sentence_free(own);
+    tw_sentence_free(read);
+    tw_parser_free(parser);
+}
+
+static void documents_and_scores(const tw_grammar *grammar, const tw_treebank *treebank) {
+    tw_parser *parser;
+    tw_buffer *out;
+    tw_score *score;
+    size_t refused;
+    double value;
+    FILE *file = fopen("in.txt", "w");
+
+    fputs("owls hunt mice\nmice hunt ends\n", file);
+    fclose(file);
+    OK(tw_parser_new(grammar, NULL, &parser, &error));
+    OK(tw_parser_parse_file(parser, "in.txt", "out.mrg", NULL, &error));
+    FAILS(tw_parser_parse_file(parser, "missing.txt", "out.mrg", NULL, &error), TW_ERROR_IO, "missing.txt");
+    OK(tw_score_files("gold.mrg", "out.mrg", NULL, &score, &error));
+    OK(tw_score_get(score, "by_label/NP/f1", &value, &error));
+    CHECK(value == 100 && strstr(tw_score_json(score), "\"f1\":100.0") && strstr(tw_score_report(score), "Exact match"));
+    FAILS(tw_score_get(score, "f2", &value, &error), TW_ERROR_USAGE, "no figure");
+    tw_score_free(score);
+
+    FAILS(tw_parser_parse_memory(parser, TEXT("owls hunt mice\n\xff"), &out, NULL, &error), TW_ERROR_INPUT, "line 2");
+    OK(tw_parser_parse_memory(parser, TEXT("owls hunt mice\n\xff"), &out, &refused, &error));
+    CHECK(refused == 1);
+    OK(tw_score_memory(TEXT(FIRST SECOND), tw_buffer_data(out), tw_buffer_size(out), NULL, &score, &error));
+    OK(tw_score_get(score, "recall", &value, &error));
+    CHECK(fabs(value - 400.0 / 7) < 1e-9);
+    tw_score_free(score);
+    tw_buffer_free(out);
+    tw_parser_free(parser);
+
+    OK(tw_score_treebanks(treebank, treebank, NULL, &score, &error));
+    OK(tw_score_get(score, "sentences", &value, &error));
+    CHECK(value == 4);
+    tw_score_free(score);
+}
+
+static void *parse_on_own_thread(void *grammar) {
+    tw_parser *parser;
+    tw_tree *tree;
+    CHECK(!tw_parser_new(grammar, NULL, &parser, NULL) && !tw_parser_parse(parser, TEXT("mice hunt ends"), &tree, NULL));
+    SAME(tw_tree_brackets(tree), SECOND);
+    tw_tree_free(tree);
+    tw_parser_free(parser);
+    return NULL;
+}
+
+int main(void) {
+    tw_treebank *treebank = treebanks();
+    tw_grammar *grammar = grammars(treebank);
+    pthread_t threads[8];
+    int i;
+
+    CHECK(strchr(tw_version(), '.'));
+    trees(grammar);
+    analyses(grammar);
+    documents_and_scores(grammar, treebank);
+    for (i = 0; i < 8; i++) CHECK(!pthread_create(&threads[i], NULL, parse_on_own_thread, grammar));
+    for (i = 0; i < 8; i++) pthread_join(threads[i], NULL);
+    tw_grammar_free(grammar);
+    tw_treebank_free(treebank);
+    tw_tree_free(NULL);
+    puts("ok");
+    return 0;
+}

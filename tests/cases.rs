@@ -1,0 +1,54 @@
+//! Files as people really save them, with the right result for each in cases/EXPECTED.tsv.
+
+mod common;
+
+use common::{options, parser, project, read};
+use treewright::{Options, Source, Treebank, score};
+
+#[test]
+fn every_case_gives_its_expected_result() {
+    let table = std::fs::read_to_string(project("tests/cases/EXPECTED.tsv")).unwrap();
+    for row in table.lines().skip(1) {
+        let [name, kind, outcome, expected] = row.split('\t').collect::<Vec<_>>()[..] else { panic!("{row}") };
+        let path = project("tests/cases").join(name);
+        let file = Source::Path(&path);
+        match (kind, outcome) {
+            ("trees", "ok") => {
+                let treebank = Treebank::load(file, &Options::new()).unwrap();
+                assert_eq!(
+                    format!("sentences={} words={}", treebank.trees().len(), treebank.word_count()),
+                    expected,
+                    "{name}"
+                );
+            }
+            ("trees", "error") => {
+                let error = Treebank::load(file, &Options::new()).unwrap_err();
+                let (line, cause) = expected.strip_prefix("line=").unwrap().split_once(' ').unwrap();
+                assert!(
+                    error.to_string().starts_with(&format!("{}:{line}: ", path.display()))
+                        && error.cause.contains(cause),
+                    "{error}"
+                );
+            }
+            ("score", "ok") => {
+                let score =
+                    score(file, Source::Path(&path.with_extension("test")), &options(&[("rules", "evalb")])).unwrap();
+                assert_eq!(format!("f1={:.2}", score.all.labelled.f1()), expected, "{name}");
+            }
+            ("sentences", "ok") => {
+                let mut out = Vec::new();
+                parser(&[]).parse_stream(file, &mut out, drop).unwrap();
+                let (input, output) = (std::fs::read_to_string(&path).unwrap(), String::from_utf8(out).unwrap());
+                assert_eq!(format!("lines={}", output.lines().count()), expected, "{name}");
+                for (sentence, answer) in input.lines().zip(output.lines()) {
+                    assert_eq!(
+                        read(answer).word_count(),
+                        sentence.split_ascii_whitespace().count(),
+                        "{name}: {answer}"
+                    );
+                }
+            }
+            _ => panic!("{row}"),
+        }
+    }
+}
