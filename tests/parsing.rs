@@ -121,6 +121,22 @@ fn the_longest_sentence_parses_on_a_small_stack() {
     assert_eq!(thread.unwrap().join().unwrap().tree().len(), 1000);
 }
 
+#[cfg(feature = "english")]
+#[test]
+fn a_long_line_of_one_word_still_gets_a_tree() {
+    let mut parser = treewright::Parser::new(treewright::Grammar::builtin("english").unwrap(), &common::options(&[]));
+    for word in ["the", "雨"] {
+        assert_eq!(parser.parse(&Sentence::from_words([word; 1000]).unwrap()).unwrap().tree().len(), 1000);
+    }
+}
+
+#[test]
+fn composed_and_decomposed_accents_are_one_word() {
+    let [composed, decomposed] = ["Ada sold a café .", "Ada sold a cafe\u{301} ."].map(|text| parse(text, &[]));
+    assert_eq!(composed.candidates[0].score, decomposed.candidates[0].score);
+    assert_eq!(decomposed.tree().word(3), Some("cafe\u{301}"));
+}
+
 #[test]
 fn a_stream_keeps_its_order_and_bytes_on_any_threads() {
     let dev = load("examples/village-dev.mrg");

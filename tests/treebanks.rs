@@ -70,7 +70,7 @@ fn any_tokens_read_back() {
 
 #[test]
 fn how_a_file_was_saved_changes_nothing() {
-    let text = "(S (NP (NN café))\n  (VP (VBZ opens)))\n(S (VP (VB Go)))\n";
+    let text = "# Comment\n(S (NP (NN café))\n  (VP (VBZ opens)))\n(S (VP (VB Go)))\n";
     let utf16 =
         |bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect::<Vec<_>>();
     let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());

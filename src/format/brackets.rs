@@ -77,7 +77,7 @@ impl<'a> Reader<'a> {
                 Some(b'(') => return Ok(true),
                 Some(b')') => return Err(self.fault("closing bracket with nothing to close")),
                 _ if rest.starts_with('#') || rest.starts_with("*x*") => {
-                    self.at += rest.find('\n').unwrap_or(rest.len())
+                    self.at += rest.find(['\n', '\r']).unwrap_or(rest.len())
                 }
                 // Joining files leaves their byte order marks between the trees.
                 _ if rest.starts_with('\u{feff}') => self.at += '\u{feff}'.len_utf8(),

@@ -20,6 +20,11 @@ const PRUNING_CLASSIFIER: f32 = 0.8;
 /// The exponent on the lexicon's count of a word with a tag, as a second opinion beside the tagger's.
 const LEXICON_WEIGHT: f32 = 0.3;
 
+/// The most edges before and after pruning. A short sentence may use those of some more words.
+const DRAFT_EDGES_PER_WORD: usize = 2000;
+const EDGES_PER_WORD: usize = 250;
+const SPARE_WORDS: usize = 400;
+
 /// What a forest is built from. The activations hold the classes of `spans`.
 pub struct Evidence<'a> {
     pub grammar: &'a Grammar,
@@ -70,6 +75,9 @@ impl Builder {
         self.slots.resize(evidence.grammar.skeleton.alphabet.len(), NO_NODE);
         for (index, &span) in evidence.spans.iter().enumerate() {
             budget.check_time()?;
+            if self.edges.len() > DRAFT_EDGES_PER_WORD * (words + SPARE_WORDS) {
+                return Err(Stop::Crowded);
+            }
             let [start, end] = span.map(|gap| gap as usize);
             let classes = &evidence.activations.classes(index)[..evidence.grammar.skeleton.class_count()];
             // An unlikely span has used up part of the beam already.
@@ -235,6 +243,9 @@ impl Builder {
                     node.outside = node.outside.max(best - node.inside);
                 }
             }
+        }
+        if forest.edges.len() > EDGES_PER_WORD * (evidence.request.words.len() + SPARE_WORDS) {
+            return Err(Stop::Crowded);
         }
         forest.edges.reverse();
         forest.edges.sort_by_key(|edge| edge.parent);

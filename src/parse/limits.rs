@@ -38,6 +38,8 @@ impl Beams {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stop {
     NoTree,
+    /// The scores are so flat that the beams keep far more edges than any real sentence needs.
+    Crowded,
     Time,
     Memory,
 }

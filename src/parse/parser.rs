@@ -33,6 +33,8 @@ use crate::syntax::tree::Tree;
 
 /// The factors on the beams in successive searches of one sentence.
 const WIDENINGS: [f32; 4] = [1.0, 1.5, 2.2, 3.5];
+/// The factor for a sentence whose first forest is too large.
+const NARROWING: f32 = 0.4;
 const LEAST_REPORTED_POSTERIOR: f64 = 1e-4;
 
 /// The options, read once.
@@ -156,10 +158,11 @@ impl Parser {
         self.grammar.network.read(self.cpu, &request.words, &mut self.activations);
         self.chart.score(self.cpu, &self.grammar, &mut self.activations, request)?;
         let outcome = match self.chart.solve(self.cpu, budget).and_then(|()| self.widen(request, budget)) {
+            Ok(parse) if request.has_foreign_tags => return Ok(Parse { outcome: Outcome::Loosened, ..parse }),
             Ok(parse) => return Ok(parse),
             Err(Stop::Memory) => return Err(Stop::Memory),
             Err(Stop::Time) => Outcome::TimedOut,
-            Err(Stop::NoTree) => Outcome::Fallback,
+            Err(Stop::NoTree | Stop::Crowded) => Outcome::Fallback,
         };
         Ok(unscored(fallback::tree(self.cpu, &self.grammar, &mut self.activations, &self.chart, request), outcome))
     }
@@ -171,10 +174,11 @@ impl Parser {
             match (self.search(request, self.settings.beams.times(factor), budget), &mut found) {
                 (Ok(wider), Some(parse)) if wider.tree() == parse.tree() => parse.candidates = wider.candidates,
                 (Ok(_) | Err(Stop::NoTree), Some(_)) | (Err(Stop::NoTree), None) => {}
-                (Ok(parse), None) if attempt > 0 || request.has_foreign_tags => {
-                    found = Some(Parse { outcome: Outcome::Loosened, ..parse })
-                }
+                (Ok(parse), None) if attempt > 0 => found = Some(Parse { outcome: Outcome::Loosened, ..parse }),
                 (Ok(parse), None) => found = Some(parse),
+                (Err(Stop::Crowded), None) if attempt == 0 => {
+                    return self.search(request, self.settings.beams.times(NARROWING), budget);
+                }
                 (Err(stop), None) if attempt == 0 || stop == Stop::Time => return Err(stop),
                 (Err(_), _) => break,
             }

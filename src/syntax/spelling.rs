@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use unicode_normalization::{UnicodeNormalization, is_nfc};
+
 /// Writes `(` and `)` as `-LRB-` and `-RRB-`, and ASCII white space and NUL as `_`.
 pub fn escape(token: &str) -> Cow<'_, str> {
     let blank = |c: char| c == '\0' || is_space(c);
@@ -11,14 +13,15 @@ pub fn escape(token: &str) -> Cow<'_, str> {
     token.replace('(', "-LRB-").replace(')', "-RRB-").replace(blank, "_").into()
 }
 
-/// The one spelling under which lexicons and scorers know a token.
+/// The one spelling under which lexicons and scorers know a token: escaped, and with accents composed.
 pub fn canonical(token: &str) -> Cow<'_, str> {
     match token {
         "-LSB-" => "[".into(),
         "-RSB-" => "]".into(),
         "-LCB-" => "{".into(),
         "-RCB-" => "}".into(),
-        _ => escape(token),
+        _ if token.is_ascii() || is_nfc(token) => escape(token),
+        _ => escape(token).nfc().collect(),
     }
 }
 
