@@ -1,41 +1,103 @@
-# make run        parse example sentences from C
-# make test       run the tests
-# make lint       check formatting and lints
-# make generated  rewrite the header and the option reference
-# make bench      compare with the Berkeley parser: JAR=... DATA=... [GRAMMARS=...]
-# make english    rebuild the built-in model: CRAFT=... GUM=...
+# make run            parse example sentences from C
+# make install        PREFIX=/usr/local [DESTDIR=...] [LIB=lib] [SLIM=1]
+# make dist           the same files, as an archive in target/dist
+# make wheel, jar     the Python and Java bindings, in target/dist
+# make test           test the library, the command line and every binding
+# make test-packages  install in every way, and use each install outside the checkout
+# make spark          run the Spark example on two local executors
+# make lint           check formatting, lints and types
+# make generated      rewrite the header, the option reference and other files made from the code
+# make bench          time everything: JAR=... DATA=... [GRAMMARS=...]
+# make english        rebuild the built-in model: CRAFT=... GUM=...
 
+PREFIX ?= /usr/local
+LIB ?= lib
 CARGO ?= cargo
-RELEASE := $(abspath $(or $(CARGO_TARGET_DIR),target))/release
-NEED := sh scripts/need.sh
+PYTHON ?= python3
+JNA ?= /usr/share/java/jna.jar
+FEATURES := $(if $(SLIM),--no-default-features --features cli)
 
-.PHONY: build run test lint generated bench english
+TARGET := $(or $(CARGO_TARGET_DIR),$(CURDIR)/target)
+RELEASE := $(TARGET)/release
+DIST := $(TARGET)/dist
+VENV := $(TARGET)/venv
+VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
+ABI := $(shell sed -n 's/^const ABI.*"\(.*\)";/\1/p' build.rs)
+ARCHIVE := treewright-$(VERSION)-$(shell uname -m)-$(shell uname -s | tr A-Z a-z)
+NEED := sh scripts/need.sh
+export ABI CARGO FEATURES JNA LIB PYTHON RELEASE VERSION
+
+.PHONY: build run install dist wheel jar venv python test test-packages spark lint generated bench bench-bindings english
 
 build:
 	@$(NEED) cc
-	$(CARGO) build --release --locked
+	$(CARGO) build --release --locked $(FEATURES)
 
 run: build
 	$(CC) -std=c99 -Iinclude examples/parse.c -L"$(RELEASE)" -ltreewright -Wl,-rpath,"$(RELEASE)" -o "$(RELEASE)/parse-example"
-	@"$(RELEASE)/parse-example" "The committee approved the plan, but it didn't say when work would begin." "Who left this letter on my desk?"
+	@"$(RELEASE)/parse-example" < examples/sentences.txt
 
-test:
-	@$(NEED) cc c++ $(if $(filter Linux,$(shell uname)),nm valgrind)
+install: build
+	ROOT="$(DESTDIR)$(PREFIX)" PREFIX="$(PREFIX)" sh packaging/install.sh
+
+dist: build
+	rm -rf "$(DIST)/$(ARCHIVE)"
+	ROOT="$(DIST)/$(ARCHIVE)" PREFIX='$${pcfiledir}/../..' LIB=lib sh packaging/install.sh
+	tar -C "$(DIST)" -czf "$(DIST)/$(ARCHIVE).tar.gz" $(ARCHIVE)
+
+venv:
+	@$(NEED) cc venv
+	@test -x "$(VENV)/bin/pip" || { echo "Installing the Python tools in $(VENV)" && $(PYTHON) -m venv "$(VENV)"; }
+	@"$(VENV)/bin/pip" install -q --disable-pip-version-check -r bindings/python/requirements-dev.txt
+
+wheel: venv
+	rm -f "$(DIST)"/*.whl
+	"$(VENV)/bin/pip" wheel -q --disable-pip-version-check --no-deps -w "$(DIST)" bindings/python
+
+python: build wheel
+	"$(VENV)/bin/pip" install -q --disable-pip-version-check --force-reinstall "$(DIST)"/*.whl
+
+jar:
+	@$(NEED) javac jna
+	rm -rf "$(TARGET)/classes" && mkdir -p "$(DIST)"
+	javac --release 17 -encoding UTF-8 -cp "$(JNA)" -d "$(TARGET)/classes" bindings/java/src/treewright/*.java
+	jar --create --file "$(DIST)/treewright.jar" -C "$(TARGET)/classes" .
+
+test: python
+	@$(NEED) c++ javac jna $(if $(filter Linux,$(shell uname)),nm valgrind)
 	$(CARGO) test --locked
+	PATH="$(RELEASE):$$PATH" "$(VENV)/bin/pytest" -q -p no:cacheprovider bindings/python/tests
 
-lint:
-	@$(NEED) cc rustfmt clippy
+test-packages:
+	@$(NEED) cc c++ cmake pkg-config git venv
+	MAKE="$(MAKE)" sh tests/packages.sh "$(TARGET)" $(ARCHIVE)
+
+spark: python
+	@$(NEED) javac
+	@echo "Installing pyspark in $(VENV)" && "$(VENV)/bin/pip" install -q --disable-pip-version-check pyspark
+	PATH="$(VENV)/bin:$(RELEASE):$$PATH" sh tests/spark.sh
+
+lint: venv
+	@$(NEED) rustfmt clippy
 	$(CARGO) fmt --check
 	$(CARGO) clippy --locked --all-targets -- -D warnings
 	$(CARGO) clippy --locked --no-default-features -- -D warnings
+	"$(VENV)/bin/ruff" check --no-cache .
+	"$(VENV)/bin/ruff" format --no-cache --check .
+	cd bindings/python && "$(VENV)/bin/mypy" --cache-dir "$(TARGET)/mypy" src hatch_build.py
 
 generated:
 	TREEWRIGHT_REGENERATE=1 $(CARGO) test --test generated
+	TREEWRIGHT_REGENERATE=1 $(CARGO) test --test c_api --test examples --test manual -- soname rust_and picture
 
-bench:
-	@$(NEED) cc java
-	$(CARGO) bench --bench berkeley -- "$(JAR)" "$(DATA)" $(if $(GRAMMARS),"$(GRAMMARS)")
+bench: bench-bindings
 	$(CARGO) bench --bench features -- "$(DATA)/craft"
+	$(CARGO) bench --bench berkeley -- "$(JAR)" "$(DATA)" $(if $(GRAMMARS),"$(GRAMMARS)")
+
+bench-bindings: python jar
+	@$(NEED) c++
+	$(CXX) -std=c++17 -O2 -Iinclude benches/bindings/speed.cpp -L"$(RELEASE)" -ltreewright -Wl,-rpath,"$(RELEASE)" -o "$(RELEASE)/speed"
+	"$(VENV)/bin/python" benches/bindings/speed.py "$(DATA)/craft/dev.mrg" "$(RELEASE)" "$(DIST)/treewright.jar:$(JNA)"
 
 english:
 	$(CARGO) run --release --example english -- "$(CRAFT)" "$(GUM)" models/english.tw

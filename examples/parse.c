@@ -1,8 +1,7 @@
-/* Parses each argument with the built-in English model, and lists its noun phrases.
- *
- *     parse "Time flies, doesn't it?"
- */
+/* Parses each line of standard input with the built-in English model, and lists its noun phrases. */
+#define _POSIX_C_SOURCE 200809L /* for getline */
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include <treewright.h>
@@ -18,16 +17,18 @@ static void print_noun_phrases(const tw_tree *tree) {
     }
 }
 
-int main(int argc, char **argv) {
+int main(void) {
     tw_error *error = NULL;
     tw_grammar *grammar = NULL;
     tw_parser *parser = NULL;
     tw_tree *tree;
-    int i, failed;
+    char *line = NULL;
+    size_t room = 0;
+    int failed;
 
     failed = tw_grammar_builtin("english", &grammar, &error) || tw_parser_new(grammar, NULL, &parser, &error);
-    for (i = 1; i < argc && !failed; i++) {
-        failed = tw_parser_parse(parser, argv[i], strlen(argv[i]), &tree, &error) != TW_OK;
+    while (!failed && getline(&line, &room, stdin) > 0) {
+        failed = tw_parser_parse(parser, line, strlen(line), &tree, &error) != TW_OK;
         if (failed) break;
         puts(tw_tree_brackets(tree));
         print_noun_phrases(tree);
@@ -35,6 +36,7 @@ int main(int argc, char **argv) {
     }
 
     if (failed) fprintf(stderr, "%s\n", tw_error_message(error));
+    free(line);
     tw_error_free(error);
     tw_parser_free(parser);
     tw_grammar_free(grammar);

@@ -91,53 +91,74 @@ typedef enum tw_outcome {
 } tw_outcome;
 
 /**
- * Bytes or text made by the library. It never changes.
+ * Bytes or text made by the library.
+ *
+ * Yours to free with tw_buffer_free. It never changes, so threads may share it.
  */
 typedef struct tw_buffer tw_buffer;
 
 /**
- * Why a call failed. It never changes.
+ * Why a call failed.
+ *
+ * Yours to free with tw_error_free, unless it belongs to a result. It never changes, so threads may share it.
  */
 typedef struct tw_error tw_error;
 
 /**
- * A trained model. It never changes, so threads can share it, each with a parser of its own.
+ * A trained model.
+ *
+ * Yours to free with tw_grammar_free, even while its parsers live. It never changes, so threads may
+ * share it, each with a parser of its own.
  */
 typedef struct tw_grammar tw_grammar;
 
 /**
  * Named options, with the names and values of the command line's flags. A flag is "true" or "false".
+ *
+ * Yours to free with tw_options_free; calls copy what they need. Threads may share it while none sets it.
  */
 typedef struct tw_options tw_options;
 
 /**
  * One thread's working memory for parsing with a grammar, which it keeps alive.
+ *
+ * Yours to free with tw_parser_free. One thread at a time may use it, and not from its own progress callback.
  */
 typedef struct tw_parser tw_parser;
 
 /**
- * The trees and span posteriors of one sentence. It never changes.
+ * The trees and span posteriors of one sentence.
+ *
+ * Yours to free with tw_result_free, which frees its trees too. It never changes, so threads may share it.
  */
 typedef struct tw_result tw_result;
 
 /**
- * How well test trees match gold trees. It never changes.
+ * How well test trees match gold trees.
+ *
+ * Yours to free with tw_score_free. It never changes, so threads may share it.
  */
 typedef struct tw_score tw_score;
 
 /**
  * Words to parse, with any tags and span constraints that you know.
+ *
+ * Yours to free with tw_sentence_free. Threads may share it while none adds to it.
  */
 typedef struct tw_sentence tw_sentence;
 
 /**
- * A tree. It never changes. Its nodes are numbered in preorder from the root, 0, and its leaves are
+ * A tree. Its nodes are numbered in preorder from the root, 0, and its leaves are
  * tags, each over one word. Asked about a node or word that is not there, it answers NULL or TW_NONE.
+ *
+ * Yours to free with tw_tree_free, unless it belongs to a result. It never changes, so threads may share it.
  */
 typedef struct tw_tree tw_tree;
 
 /**
  * Cleaned trees, each with its weight in training.
+ *
+ * Yours to free with tw_treebank_free. Threads may share it while none adds to it.
  */
 typedef struct tw_treebank tw_treebank;
 
@@ -202,6 +223,11 @@ enum tw_status tw_options_set_progress(struct tw_options *options,
                                        tw_progress progress,
                                        void *data,
                                        struct tw_error **error);
+
+/**
+ * The name, values, default and meaning of every option, as Markdown tables.
+ */
+enum tw_status tw_options_help(struct tw_buffer **text, struct tw_error **error);
 
 /**
  * Frees options. What was made with them is not affected.
@@ -269,6 +295,14 @@ enum tw_status tw_treebank_save_memory(const struct tw_treebank *treebank,
                                        const struct tw_options *options,
                                        struct tw_buffer **text,
                                        struct tw_error **error);
+
+/**
+ * A picture of all its trees, as `treewright draw` makes it.
+ */
+enum tw_status tw_treebank_draw(const struct tw_treebank *treebank,
+                                const struct tw_options *options,
+                                struct tw_buffer **picture,
+                                struct tw_error **error);
 
 /**
  * Adds copies of the trees of `other`, which keep their weights.
@@ -396,6 +430,18 @@ enum tw_status tw_parser_parse(struct tw_parser *parser,
                                struct tw_error **error);
 
 /**
+ * Parses `count` sentences on the threads that the option "threads" gives, and fills `trees` in the
+ * same order. Each tree is yours. A sentence that is refused fails the call, and the error's line is
+ * its number, from 1; tw_parser_analyse_batch goes on past such sentences.
+ */
+enum tw_status tw_parser_parse_batch(struct tw_parser *parser,
+                                     const char *const *sentences,
+                                     const size_t *lengths,
+                                     size_t count,
+                                     struct tw_tree **trees,
+                                     struct tw_error **error);
+
+/**
  * Reads a sentence as tw_parser_parse does, so that you can add tags and constraints to it.
  */
 enum tw_status tw_parser_read(const struct tw_parser *parser,
@@ -415,7 +461,8 @@ enum tw_status tw_parser_analyse(struct tw_parser *parser,
 
 /**
  * Analyses `count` sentences on the threads that the option "threads" gives, and fills `results`
- * in the same order. A sentence that is refused does not fail the call: see tw_result_error.
+ * in the same order. Each result is yours. A sentence that is refused does not
+ * fail the call: see tw_result_error.
  */
 enum tw_status tw_parser_analyse_batch(struct tw_parser *parser,
                                        const struct tw_sentence *const *sentences,
@@ -465,6 +512,26 @@ enum tw_status tw_tree_read(const char *text,
                             size_t length,
                             const struct tw_options *options,
                             struct tw_tree **tree,
+                            struct tw_error **error);
+
+/**
+ * Makes a tree from `count` nodes in preorder, and cleans it as tw_treebank_load does. Each node has a
+ * label, a parent (TW_NONE for the root) and a word, which is NULL unless the node is a tag.
+ */
+enum tw_status tw_tree_build(size_t count,
+                             const char *const *labels,
+                             const size_t *parents,
+                             const char *const *words,
+                             const struct tw_options *options,
+                             struct tw_tree **tree,
+                             struct tw_error **error);
+
+/**
+ * A picture of the tree: terminal text or, under the option "svg", an SVG document.
+ */
+enum tw_status tw_tree_draw(const struct tw_tree *tree,
+                            const struct tw_options *options,
+                            struct tw_buffer **picture,
                             struct tw_error **error);
 
 /**
@@ -692,6 +759,18 @@ const char *tw_score_report(const struct tw_score *score);
  * Frees a score.
  */
 void tw_score_free(struct tw_score *score);
+
+/**
+ * Finds the sentences in running English text. `count` receives how many there are, and `starts` and
+ * `ends` the byte ranges of the first `capacity` of them.
+ */
+enum tw_status tw_text_split(const char *text,
+                             size_t length,
+                             size_t capacity,
+                             size_t *starts,
+                             size_t *ends,
+                             size_t *count,
+                             struct tw_error **error);
 
 #ifdef __cplusplus
 }  // extern "C"

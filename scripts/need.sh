@@ -7,12 +7,16 @@ for tool in "$@"; do
     case $tool in
         rustfmt) cargo fmt --version ;;
         clippy) cargo clippy --version ;;
+        jna) test -f "$JNA" ;;
+        venv) "$PYTHON" -c "import ensurepip" ;;
         *) command -v "$tool" ;;
     esac >/dev/null 2>&1 && continue
     case $tool in
         rustfmt | clippy) echo "Installing $tool with rustup" && rustup component add "$tool" ;;
         cc | c++ | nm) packages="$packages build-essential" ;;
-        java) packages="$packages default-jdk-headless" ;;
+        javac) packages="$packages default-jdk-headless" ;;
+        jna) packages="$packages libjna-java" ;;
+        venv) packages="$packages python3-venv" ;;
         *) packages="$packages $tool" ;;
     esac
 done

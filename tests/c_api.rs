@@ -1,83 +1,74 @@
-//! Compiles C programs against the shared library and runs them, alone and under Valgrind.
+//! The C API, its ABI, and the C++ and Java bindings over it.
 
 #![cfg(all(target_os = "linux", feature = "english"))]
 
 mod common;
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
 use std::process::Command;
 
+use common::programs::{library_folder, output, run_java, run_native};
 use common::project;
 
-/// Cargo builds the shared library beside the test programs.
-fn library_folder() -> PathBuf {
-    std::env::current_exe().unwrap().parent().unwrap().to_owned()
-}
-
-fn output(command: &mut Command) -> String {
-    let output = command
-        .output()
-        .unwrap_or_else(|error| panic!("{command:?}: {error}; `make test` installs what the tests need"));
-    assert!(
-        output.status.success() && output.stderr.is_empty(),
-        "{command:?}: {}",
-        String::from_utf8_lossy(&output.stderr)
-    );
-    String::from_utf8(output.stdout).unwrap()
-}
-
-/// What the program prints when it runs in a scratch folder. It must also run cleanly under Valgrind.
-fn run(source: &str, arguments: &[&str]) -> String {
-    let folder = tempfile::tempdir().unwrap();
-    let program = folder.path().join("program");
-    let mut compile = Command::new("cc");
-    compile
-        .args(["-std=c99", "-pedantic", "-Wall", "-Wextra", "-Werror", "-g", "-I"])
-        .arg(project("include"))
-        .arg(project(source));
-    output(compile.arg("-L").arg(library_folder()).args(["-ltreewright", "-lm", "-pthread", "-o"]).arg(&program));
-    let start = |command: &mut Command| {
-        output(command.args(arguments).current_dir(folder.path()).env("LD_LIBRARY_PATH", library_folder()))
+/// The declarations of the committed header, each on one line, without comments or parameter names.
+fn declarations() -> BTreeSet<String> {
+    let header = std::fs::read_to_string(project("include/treewright.h")).unwrap();
+    let code: String =
+        header.split("/*").map(|piece| piece.split_once("*/").map_or(piece, |(_, after)| after)).collect();
+    let lines = code.lines().filter(|line| !line.starts_with('#') && !line.contains("extern \"C\""));
+    let code = lines.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ");
+    let unnamed = |parameter: &str| {
+        if parameter == "void" {
+            parameter
+        } else {
+            parameter.trim_end_matches(|c: char| c.is_alphanumeric() || c == '_')
+        }
+        .trim()
+        .to_owned()
     };
-    start(
-        Command::new("valgrind")
-            .args(["--quiet", "--error-exitcode=9", "--leak-check=full", "--num-callers=8"])
-            .arg(&program),
-    );
-    start(&mut Command::new(&program))
+    let split = |statement: &str| match (statement.split_once('{'), statement.rsplit_once('(')) {
+        (Some((_, members)), _) => members
+            .split([',', '}'])
+            .filter(|member| member.contains('='))
+            .map(|member| member.trim().to_owned())
+            .collect(),
+        (_, Some((name, parameters))) => vec![format!(
+            "{name}({})",
+            parameters.trim_end_matches(')').split(',').map(unnamed).collect::<Vec<_>>().join(", ")
+        )],
+        _ => vec![statement.to_owned()],
+    };
+    code.split_terminator(';').flat_map(|statement| split(statement.trim())).collect()
 }
 
-#[test]
-fn the_parsing_example() {
-    let expected =
-        "(ROOT (S (NP (DT The) (NN dog)) (VP (VBD found) (NP (DT a) (NN bone))) (. .)))\n  NP: The dog\n  NP: a bone\n";
-    assert_eq!(run("examples/parse.c", &["The dog found a bone."]), expected);
-}
-
-#[test]
-fn the_training_example() {
-    // One short tree, since Valgrind is slow.
-    let (file, tree) = (tempfile::NamedTempFile::new().unwrap(), "(ROOT (S (NP (NNS Owls)) (VP (VBP hunt))))\n");
-    std::fs::write(&file, tree).unwrap();
-    assert_eq!(run("examples/train.c", &[file.path().to_str().unwrap(), "owls.tw", "Owls hunt"]), tree);
+fn functions() -> BTreeSet<String> {
+    let name = |declaration: &String| Some(declaration.split_once('(')?.0.rsplit([' ', '*']).next()?.to_owned());
+    declarations().iter().filter(|declaration| !declaration.starts_with("typedef")).filter_map(name).collect()
 }
 
 #[test]
 fn every_function_with_good_and_bad_arguments() {
-    assert_eq!(run("tests/c/api.c", &[]), "ok\n");
+    assert_eq!(run_native("tests/c/api.c", &["-std=c99", "-pedantic", "-ltreewright"], &[]), "ok\n");
     let source = std::fs::read_to_string(project("tests/c/api.c")).unwrap();
     assert_eq!(
-        declared().into_iter().filter(|name| !source.contains(&format!("{name}("))).collect::<Vec<_>>(),
+        functions().into_iter().filter(|name| !source.contains(&format!("{name}("))).collect::<Vec<_>>(),
         [""; 0]
     );
 }
 
-/// The functions of the committed header.
-fn declared() -> BTreeSet<String> {
-    let header = std::fs::read_to_string(project("include/treewright.h")).unwrap();
-    let before_brackets = header.split('(').filter_map(|before| before.rsplit([' ', '*', '\n']).next());
-    before_brackets.filter(|name| name.starts_with("tw_") && !name.ends_with(')')).map(String::from).collect()
+#[test]
+fn loading_often_forking_and_unloading() {
+    assert_eq!(run_native("tests/c/lifetime.c", &["-std=gnu99"], &[]), "ok\n");
+}
+
+#[test]
+fn the_cpp_wrapper() {
+    assert_eq!(run_native("tests/c/wrapper.cpp", &["-std=c++17", "-pedantic", "-ltreewright"], &[]), "ok\n");
+}
+
+#[test]
+fn the_java_binding() {
+    assert_eq!(run_java("bindings/java/test/BindingTest.java", &[&project("examples")]), "ok\n");
 }
 
 #[test]
@@ -87,17 +78,15 @@ fn the_library_exports_the_header_and_nothing_else() {
             .args(["-D", "--defined-only", "--format=just-symbols"])
             .arg(library_folder().join("libtreewright.so")),
     );
-    assert_eq!(symbols.lines().map(String::from).collect::<BTreeSet<_>>(), declared());
+    assert_eq!(symbols.lines().map(String::from).collect::<BTreeSet<_>>(), functions());
 }
 
+/// `make generated` adds to the record of a soname, and never takes from it.
 #[test]
-fn the_header_is_valid_cpp() {
-    assert_eq!(
-        output(
-            Command::new("c++")
-                .args(["-Wall", "-Werror", "-fsyntax-only", "-x", "c++"])
-                .arg(project("include/treewright.h"))
-        ),
-        ""
-    );
+fn no_declaration_changes_under_one_soname() {
+    let path = concat!("tests/abi/libtreewright.so.", env!("TREEWRIGHT_ABI"), ".txt");
+    let (record, now) = (std::fs::read_to_string(project(path)).unwrap_or_default(), declarations());
+    let lost: Vec<_> = record.lines().filter(|line| !now.contains(*line)).collect();
+    assert!(lost.is_empty(), "these have changed or gone, which needs a new ABI number in build.rs: {lost:#?}");
+    common::assert_current(path, &now.iter().flat_map(|line| [line, "\n"]).collect::<String>());
 }

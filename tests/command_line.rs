@@ -117,6 +117,14 @@ fn a_closed_pipe_ends_the_program_quietly() {
 }
 
 #[test]
+fn the_man_page_and_completions_know_every_option() {
+    let (page, script) = (succeed(&["manual"], "").replace("\\-", "-"), succeed(&["completions", "bash"], ""));
+    for flag in treewright::settings::all().map(|setting| format!("--{}", setting.name)) {
+        assert!(page.contains(&flag) && script.contains(&flag), "{flag}");
+    }
+}
+
+#[test]
 fn failures_have_their_status_and_place() {
     for (arguments, status, message) in [
         ("info tests/cases/trees-extra-close.mrg", 1, "tests/cases/trees-extra-close.mrg:6: closing bracket"),

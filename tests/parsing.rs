@@ -186,6 +186,26 @@ fn conllu_gives_the_forms_of_its_words() {
 }
 
 #[test]
+fn paragraphs_are_cut_into_sentences_with_offsets_from_the_start() {
+    let input = b"Ada slept. Bram\r\nlaughed!\r\n\r\n\r\nHello\n\nAda\nslept. The caf\xe9 waited. Thanks";
+    let (out, refused) = stream(input, &[("input", "paragraphs"), ("json", "true")]);
+    let words = |line: &str| {
+        let tokens = serde_json::from_str::<Value>(line).unwrap()["tokens"].as_array().unwrap().clone();
+        let at = |token: &Value, key: &str| token[key].as_u64().unwrap() as usize;
+        tokens
+            .iter()
+            .map(|token| str::from_utf8(&input[at(token, "start")..at(token, "end")]).unwrap())
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    assert_eq!(
+        out.lines().map(words).collect::<Vec<_>>(),
+        ["Ada slept .", "Bram laughed !", "Hello", "Ada slept .", "", "Thanks"]
+    );
+    assert!(refused.len() == 1 && refused[0].starts_with("line 8: not valid UTF-8"), "{refused:?}");
+}
+
+#[test]
 fn both_spellings_of_a_bracket_parse_alike() {
     let [literal, escaped] =
         ["Ada ( the baker ) slept .", "Ada -LRB- the baker -RRB- slept ."].map(|text| parse(text, &[("kbest", "1")]));

@@ -1,6 +1,7 @@
 //! Named options, checked against their tables when they are set.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::sync::Arc;
 
 use super::error::{Error, Result, excerpt};
@@ -34,20 +35,32 @@ pub struct Setting {
     pub help: &'static str,
 }
 
+impl fmt::Display for Values {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match *self {
+            Self::Flag => write!(out, "true or false"),
+            Self::Integer(low, u64::MAX) => write!(out, "a whole number from {low}"),
+            Self::Integer(low, high) => write!(out, "a whole number from {low} to {high}"),
+            Self::Real(low, high) => write!(out, "a number from {low} to {high}"),
+            Self::Choice(words) => write!(out, "one of {}", words.join(", ")),
+            Self::Text(what) => write!(out, "a {}", what.to_lowercase()),
+        }
+    }
+}
+
 impl Setting {
     pub(crate) fn check(&self, value: &str) -> Result<()> {
-        let wanted = match self.values {
-            Values::Flag if !matches!(value, "true" | "false") => "true or false".to_owned(),
-            Values::Integer(low, high) if !value.parse().is_ok_and(|n| (low..=high).contains(&n)) => {
-                format!("a whole number from {low} to {high}")
-            }
-            Values::Real(low, high) if !value.parse().is_ok_and(|x| (low..=high).contains(&x)) => {
-                format!("a number from {low} to {high}")
-            }
-            Values::Choice(words) if !words.contains(&value) => format!("one of {}", words.join(", ")),
-            _ => return Ok(()),
+        let valid = match self.values {
+            Values::Flag => matches!(value, "true" | "false"),
+            Values::Integer(low, high) => value.parse().is_ok_and(|n| (low..=high).contains(&n)),
+            Values::Real(low, high) => value.parse().is_ok_and(|x| (low..=high).contains(&x)),
+            Values::Choice(words) => words.contains(&value),
+            Values::Text(_) => true,
         };
-        Err(Error::usage(format!("option `{}` takes {wanted}, not `{}`", self.name, excerpt(value))))
+        if valid {
+            return Ok(());
+        }
+        Err(Error::usage(format!("option `{}` takes {}, not `{}`", self.name, self.values, excerpt(value))))
     }
 }
 

@@ -56,7 +56,7 @@ table! {
 table! {
     /// Options of parsing.
     PARSING:
-    INPUT = "input", Choice(&["tokens", "text", "tagged", "conllu", "json"]), "",
+    INPUT = "input", Choice(&["tokens", "text", "paragraphs", "tagged", "conllu", "json"]), "",
         "What the input holds. By default raw text for the built-in model, and tokens for one you trained.";
     EFFORT = "effort", Choice(&["fast", "balanced", "best"]), "balanced", "How widely to search.";
     KBEST = "kbest", Integer(1, 10_000), "", "Give this many distinct trees for each sentence, best first, with their scores.";
@@ -85,13 +85,19 @@ table! {
 }
 
 table! {
+    /// Options of drawing trees.
+    DRAWING:
+    SVG = "svg", Flag, "false", "Draw one SVG document in place of terminal text.";
+}
+
+table! {
     /// Options of describing a file.
     DESCRIBING:
     KIND = "kind", Choice(&["trees", "grammar"]), "", "What the file is. By default its content says.";
 }
 
 /// Each table under its heading.
-pub const TABLES: &[(&str, &[Setting])] = &[
+const TABLES: &[(&str, &[Setting])] = &[
     ("Reading text", TEXT),
     ("Reading trees", TREES),
     ("Threads and SIMD", WORK),
@@ -99,10 +105,23 @@ pub const TABLES: &[(&str, &[Setting])] = &[
     ("Parsing", PARSING),
     ("Scoring", SCORING),
     ("Writing treebanks", WRITING),
+    ("Drawing", DRAWING),
     ("Describing files", DESCRIBING),
 ];
 
 /// Every option there is.
 pub fn all() -> impl Iterator<Item = &'static Setting> {
     TABLES.iter().flat_map(|(_, table)| table.iter())
+}
+
+/// The reference for every option, as Markdown tables.
+pub fn reference() -> String {
+    let row = |setting: &Setting| {
+        format!("| `{}` | {} | {} | {} |\n", setting.name, setting.values, setting.default, setting.help)
+    };
+    let section = |(heading, table): &(&str, &[Setting])| {
+        let rows: String = table.iter().map(row).collect();
+        format!("## {heading}\n\n| Option | Takes | Default | Meaning |\n|---|---|---|---|\n{rows}")
+    };
+    TABLES.iter().map(section).collect::<Vec<_>>().join("\n")
 }

@@ -1,5 +1,6 @@
 //! Bytes that the library hands over, and the description of a file.
 
+use std::io::Write;
 use std::ptr::null;
 
 use libc::c_char;
@@ -7,10 +8,13 @@ use libc::c_char;
 use super::error::{tw_error, tw_status};
 use super::guard::{create, free, options_of, path_of};
 use super::options::tw_options;
+use crate::base::error::Result;
 use crate::describe::describe;
 use crate::format::files::Source;
 
-/// Bytes or text made by the library. It never changes.
+/// Bytes or text made by the library.
+///
+/// Yours to free with tw_buffer_free. It never changes, so threads may share it.
 pub struct tw_buffer(Vec<u8>);
 
 impl tw_buffer {
@@ -18,6 +22,11 @@ impl tw_buffer {
         let mut bytes = bytes.into();
         bytes.push(0);
         Self(bytes)
+    }
+
+    pub(super) fn written(write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<Self> {
+        let mut bytes = Vec::new();
+        write(&mut bytes).map(|()| Self::new(bytes))
     }
 }
 

@@ -32,7 +32,9 @@ pub enum tw_status {
     TW_ERROR_INTERNAL = 8,
 }
 
-/// Why a call failed. It never changes.
+/// Why a call failed.
+///
+/// Yours to free with tw_error_free, unless it belongs to a result. It never changes, so threads may share it.
 pub struct tw_error {
     pub(super) status: tw_status,
     message: CString,

@@ -12,7 +12,10 @@ use super::treebank::tw_treebank;
 use crate::format::files::Source;
 use crate::grammar::model::Grammar;
 
-/// A trained model. It never changes, so threads can share it, each with a parser of its own.
+/// A trained model.
+///
+/// Yours to free with tw_grammar_free, even while its parsers live. It never changes, so threads may
+/// share it, each with a parser of its own.
 pub struct tw_grammar(pub(super) Arc<Grammar>);
 
 fn handle(grammar: Grammar) -> tw_grammar {

@@ -46,6 +46,22 @@ pub(super) unsafe fn create<T>(
     }
 }
 
+/// Runs the body of a call that fills an array with `count` new handles.
+pub(super) unsafe fn create_each<T>(
+    out: *mut *mut T,
+    count: usize,
+    error: *mut *mut tw_error,
+    body: impl FnOnce() -> Result<Vec<T>>,
+) -> tw_status {
+    // SAFETY: the caller's contract.
+    unsafe {
+        guard(error, || {
+            (0..count).try_for_each(|index| put(out.wrapping_add(index), null_mut()))?;
+            body()?.into_iter().take(count).enumerate().try_for_each(|(index, value)| put(out.add(index), own(value)))
+        })
+    }
+}
+
 pub(super) fn own<T>(value: T) -> *mut T {
     Box::into_raw(Box::new(value))
 }

@@ -26,3 +26,5 @@ mod sentence;
 mod result;
 
 mod score;
+
+mod text;

@@ -4,11 +4,15 @@ use std::sync::Arc;
 
 use libc::{c_char, c_int, c_void};
 
+use super::buffer::tw_buffer;
 use super::error::{tw_error, tw_status};
-use super::guard::{self, exclusive, free, guard, own};
+use super::guard::{self, create, exclusive, free, guard, own};
 use crate::base::options::{Options, Progress};
+use crate::base::settings;
 
 /// Named options, with the names and values of the command line's flags. A flag is "true" or "false".
+///
+/// Yours to free with tw_options_free; calls copy what they need. Threads may share it while none sets it.
 pub struct tw_options(pub(super) Options);
 
 /// Hears what share of a long call is done, from 0 to 1, at least ten times a second. It runs on the
@@ -47,6 +51,12 @@ pub unsafe extern "C" fn tw_options_set_progress(
         Arc::new(move |done| unsafe { progress(done, std::ptr::with_exposed_provenance_mut(data)) } == 0)
     });
     unsafe { guard(error, || exclusive(options).map(|options| options.0.progress = relay)) }
+}
+
+/// The name, values, default and meaning of every option, as Markdown tables.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_options_help(text: *mut *mut tw_buffer, error: *mut *mut tw_error) -> tw_status {
+    unsafe { create(text, error, || Ok(tw_buffer::new(settings::reference()))) }
 }
 
 /// Frees options. What was made with them is not affected.

@@ -1,24 +1,25 @@
 //! Parsers.
 
 use std::io::Write;
-use std::ptr::null_mut;
 
 use libc::{c_char, c_void};
 
 use super::buffer::tw_buffer;
 use super::error::{tw_error, tw_status};
 use super::grammar::tw_grammar;
-use super::guard::{self, array, create, exclusive, free, guard, offer, options_of, own, path_of, put, shared};
+use super::guard::{self, array, create, create_each, exclusive, free, guard, offer, options_of, path_of, put, shared};
 use super::options::tw_options;
 use super::result::tw_result;
 use super::sentence::tw_sentence;
 use super::tree::tw_tree;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::format::files::{Source, write_whole};
 use crate::parse::parser::Parser;
 use crate::parse::stream::Notice;
 
 /// One thread's working memory for parsing with a grammar, which it keeps alive.
+///
+/// Yours to free with tw_parser_free. One thread at a time may use it, and not from its own progress callback.
 pub struct tw_parser(Parser);
 
 /// A parser with a copy of the options.
@@ -42,12 +43,37 @@ pub unsafe extern "C" fn tw_parser_parse(
     tree: *mut *mut tw_tree,
     error: *mut *mut tw_error,
 ) -> tw_status {
+    unsafe { create(tree, error, || best_tree(&mut exclusive(parser)?.0, guard::text(sentence, length)?)) }
+}
+
+fn best_tree(parser: &mut Parser, text: &str) -> Result<tw_tree> {
+    let sentence = parser.read(text)?;
+    let mut parse = parser.parse(&sentence)?;
+    Ok(tw_tree::of_parse(parse.candidates.swap_remove(0), parse.outcome, &sentence))
+}
+
+/// Parses `count` sentences on the threads that the option "threads" gives, and fills `trees` in the
+/// same order. Each tree is yours. A sentence that is refused fails the call, and the error's line is
+/// its number, from 1; tw_parser_analyse_batch goes on past such sentences.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_parser_parse_batch(
+    parser: *mut tw_parser,
+    sentences: *const *const c_char,
+    lengths: *const usize,
+    count: usize,
+    trees: *mut *mut tw_tree,
+    error: *mut *mut tw_error,
+) -> tw_status {
+    let numbered = |index: usize| move |error| Error { line: Some(index + 1), ..error };
     unsafe {
-        create(tree, error, || {
+        create_each(trees, count, error, || {
+            let texts = array(sentences, count)?.iter().zip(array(lengths, count)?).enumerate();
+            let texts = texts
+                .map(|(index, (&text, &length))| guard::text(text, length).map_err(numbered(index)))
+                .collect::<Result<Vec<_>>>()?;
             let parser = &mut exclusive(parser)?.0;
-            let sentence = parser.read(guard::text(sentence, length)?)?;
-            let mut parse = parser.parse(&sentence)?;
-            Ok(tw_tree::of_parse(parse.candidates.swap_remove(0), parse.outcome, &sentence))
+            let trees = parser.map(&texts, &parser.options.clone(), |parser, text| best_tree(parser, text))?;
+            trees.into_iter().enumerate().map(|(index, tree)| tree.map_err(numbered(index))).collect()
         })
     }
 }
@@ -82,7 +108,8 @@ pub unsafe extern "C" fn tw_parser_analyse(
 }
 
 /// Analyses `count` sentences on the threads that the option "threads" gives, and fills `results`
-/// in the same order. A sentence that is refused does not fail the call: see tw_result_error.
+/// in the same order. Each result is yours. A sentence that is refused does not
+/// fail the call: see tw_result_error.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_parser_analyse_batch(
     parser: *mut tw_parser,
@@ -92,16 +119,13 @@ pub unsafe extern "C" fn tw_parser_analyse_batch(
     error: *mut *mut tw_error,
 ) -> tw_status {
     unsafe {
-        guard(error, || {
-            (0..count).try_for_each(|index| put(results.wrapping_add(index), null_mut()))?;
+        create_each(results, count, error, || {
             let sentences = array(sentences, count)?
                 .iter()
                 .map(|&sentence| Ok(&shared(sentence)?.0))
                 .collect::<Result<Vec<_>>>()?;
-            for (index, parse) in exclusive(parser)?.0.parse_batch(&sentences)?.into_iter().enumerate() {
-                put(results.add(index), own(tw_result::new(parse, sentences[index])))?;
-            }
-            Ok(())
+            let parses = exclusive(parser)?.0.parse_batch(&sentences)?;
+            Ok(parses.into_iter().zip(sentences).map(|(parse, sentence)| tw_result::new(parse, sentence)).collect())
         })
     }
 }
@@ -134,11 +158,11 @@ pub unsafe extern "C" fn tw_parser_parse_memory(
     refused: *mut usize,
     error: *mut *mut tw_error,
 ) -> tw_status {
-    let mut out = Vec::new();
     unsafe {
         create(output, error, || {
-            stream(exclusive(parser)?, Source::Memory(array(bytes.cast(), length)?), &mut out, refused)
-                .map(|()| tw_buffer::new(out))
+            tw_buffer::written(|out| {
+                stream(exclusive(parser)?, Source::Memory(array(bytes.cast(), length)?), out, refused)
+            })
         })
     }
 }

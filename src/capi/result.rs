@@ -12,7 +12,9 @@ use crate::base::error::Result;
 use crate::parse::result::{Parse, SpanPosterior};
 use crate::syntax::sentence::Sentence;
 
-/// The trees and span posteriors of one sentence. It never changes.
+/// The trees and span posteriors of one sentence.
+///
+/// Yours to free with tw_result_free, which frees its trees too. It never changes, so threads may share it.
 pub struct tw_result {
     trees: Vec<tw_tree>,
     posteriors: Vec<(CString, SpanPosterior)>,

@@ -14,7 +14,9 @@ use crate::base::error::{Error, excerpt};
 use crate::format::files::Source;
 use crate::score::{self, Score, score_trees};
 
-/// How well test trees match gold trees. It never changes.
+/// How well test trees match gold trees.
+///
+/// Yours to free with tw_score_free. It never changes, so threads may share it.
 pub struct tw_score {
     figures: Value,
     json: CString,

@@ -7,6 +7,8 @@ use super::guard::{exclusive, free, guard, name, own, text};
 use crate::syntax::sentence::{Constraint, Sentence};
 
 /// Words to parse, with any tags and span constraints that you know.
+///
+/// Yours to free with tw_sentence_free. Threads may share it while none adds to it.
 pub struct tw_sentence(pub(super) Sentence);
 
 /// A sentence with no words.

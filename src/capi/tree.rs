@@ -7,12 +7,15 @@ use std::ptr::null;
 use libc::c_char;
 use once_cell::sync::OnceCell;
 
+use super::buffer::tw_buffer;
 use super::error::{tw_error, tw_status};
-use super::guard::{self, c_string, create, free, guard, offer, options_of, shared};
+use super::guard::{self, array, c_string, create, free, guard, offer, options_of, shared};
 use super::options::tw_options;
-use crate::base::error::Error;
+use crate::base::error::{Error, Result};
+use crate::format::draw::draw;
 use crate::format::files::Source;
 use crate::parse::result::{Candidate, Outcome};
+use crate::syntax::clean::Cleaner;
 use crate::syntax::sentence::Sentence;
 use crate::syntax::tree::{Node, Tree};
 use crate::syntax::treebank::Treebank;
@@ -34,8 +37,10 @@ pub enum tw_outcome {
     TW_TIMED_OUT = 3,
 }
 
-/// A tree. It never changes. Its nodes are numbered in preorder from the root, 0, and its leaves are
+/// A tree. Its nodes are numbered in preorder from the root, 0, and its leaves are
 /// tags, each over one word. Asked about a node or word that is not there, it answers NULL or TW_NONE.
+///
+/// Yours to free with tw_tree_free, unless it belongs to a result. It never changes, so threads may share it.
 pub struct tw_tree {
     pub(super) candidate: Candidate,
     outcome: Outcome,
@@ -86,6 +91,46 @@ pub unsafe extern "C" fn tw_tree_read(
                 [entry] => Ok(tw_tree::of_treebank(entry.tree.clone())),
                 entries => Err(Error::input(format!("expected one tree, found {}", entries.len()))),
             }
+        })
+    }
+}
+
+/// Makes a tree from `count` nodes in preorder, and cleans it as tw_treebank_load does. Each node has a
+/// label, a parent (TW_NONE for the root) and a word, which is NULL unless the node is a tag.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_tree_build(
+    count: usize,
+    labels: *const *const c_char,
+    parents: *const usize,
+    words: *const *const c_char,
+    options: *const tw_options,
+    tree: *mut *mut tw_tree,
+    error: *mut *mut tw_error,
+) -> tw_status {
+    unsafe {
+        create(tree, error, || {
+            let (labels, parents, words) = (array(labels, count)?, array(parents, count)?, array(words, count)?);
+            let node = |index: usize| {
+                let word = if words[index].is_null() { None } else { Some(guard::name(words[index])?) };
+                Ok((guard::name(labels[index])?, Some(parents[index]).filter(|&parent| parent != NONE), word))
+            };
+            let raw = Tree::from_nodes(&(0..count).map(node).collect::<Result<Vec<_>>>()?)?;
+            Ok(tw_tree::of_treebank(Cleaner::new(&options_of(options), false).clean(&raw)))
+        })
+    }
+}
+
+/// A picture of the tree: terminal text or, under the option "svg", an SVG document.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_tree_draw(
+    tree: *const tw_tree,
+    options: *const tw_options,
+    picture: *mut *mut tw_buffer,
+    error: *mut *mut tw_error,
+) -> tw_status {
+    unsafe {
+        create(picture, error, || {
+            tw_buffer::written(|out| draw([&shared(tree)?.candidate.tree].into_iter(), out, &options_of(options)))
         })
     }
 }

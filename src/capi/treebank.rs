@@ -8,10 +8,13 @@ use super::guard::{array, create, exclusive, free, guard, options_of, own, path_
 use super::options::tw_options;
 use super::tree::tw_tree;
 use crate::base::error::Error;
+use crate::format::draw::draw;
 use crate::format::files::Source;
 use crate::syntax::treebank::Treebank;
 
 /// Cleaned trees, each with its weight in training.
+///
+/// Yours to free with tw_treebank_free. Threads may share it while none adds to it.
 pub struct tw_treebank(pub(super) Treebank);
 
 /// A treebank with no trees.
@@ -69,10 +72,20 @@ pub unsafe extern "C" fn tw_treebank_save_memory(
     text: *mut *mut tw_buffer,
     error: *mut *mut tw_error,
 ) -> tw_status {
-    let mut bytes = Vec::new();
+    unsafe { create(text, error, || tw_buffer::written(|out| shared(treebank)?.0.write(out, &options_of(options)))) }
+}
+
+/// A picture of all its trees, as `treewright draw` makes it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_treebank_draw(
+    treebank: *const tw_treebank,
+    options: *const tw_options,
+    picture: *mut *mut tw_buffer,
+    error: *mut *mut tw_error,
+) -> tw_status {
     unsafe {
-        create(text, error, || {
-            shared(treebank)?.0.write(&mut bytes, &options_of(options)).map(|()| tw_buffer::new(bytes))
+        create(picture, error, || {
+            tw_buffer::written(|out| draw(shared(treebank)?.0.trees(), out, &options_of(options)))
         })
     }
 }

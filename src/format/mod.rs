@@ -1,8 +1,11 @@
-//! Reading and writing: files, bracketed trees, sentences and the model container.
+//! Reading and writing: files, bracketed trees, sentences, pictures and the model container.
 
 pub mod brackets;
 pub mod container;
+pub mod draw;
 pub mod files;
+pub mod records;
 pub mod sentences;
+pub mod split;
 pub mod tokenise;
 pub mod treebank;

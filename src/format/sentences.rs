@@ -14,6 +14,8 @@ use crate::syntax::spelling::is_space;
 pub enum Input {
     Tokens,
     Text,
+    /// Text, which a stream cuts into sentences.
+    Paragraphs,
     Tagged,
     Conllu,
     Json,
@@ -23,6 +25,7 @@ impl Input {
     pub fn named(name: Option<&str>) -> Self {
         match name {
             Some("text") => Self::Text,
+            Some("paragraphs") => Self::Paragraphs,
             Some("tagged") => Self::Tagged,
             Some("conllu") => Self::Conllu,
             Some("json") => Self::Json,
@@ -36,7 +39,7 @@ impl Input {
         let mut push = |range: Range<usize>| sentence.push(&text[range.clone()], Some(range));
         match self {
             Self::Tokens => between_spaces(text).try_for_each(push)?,
-            Self::Text => tokenise(text).into_iter().try_for_each(&mut push)?,
+            Self::Text | Self::Paragraphs => tokenise(text).into_iter().try_for_each(&mut push)?,
             Self::Tagged => between_spaces(text).try_for_each(|range| push_tagged(&mut sentence, text, range))?,
             Self::Conllu => (1..).zip(text.lines()).try_for_each(|(number, line)| {
                 push_conllu(&mut sentence, line).map_err(|error| error.at_line(number))

@@ -71,18 +71,10 @@ impl Grammar {
 
 #[cfg(feature = "english")]
 fn english() -> Result<Arc<Grammar>> {
-    use std::sync::{Mutex, PoisonError, Weak};
-    // Held weakly, so that freeing the last handle frees the model.
-    static LOADED: once_cell::sync::Lazy<Mutex<Weak<Grammar>>> = once_cell::sync::Lazy::new(Mutex::default);
-    let mut loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some(grammar) = loaded.upgrade() {
-        return Ok(grammar);
-    }
+    // Not cached: loading takes milliseconds, and a cache would outlive the last handle.
     let mut grammar = Grammar::from_bytes(include_bytes!("../../models/english.tw"))?;
     grammar.options.push(("input".into(), "text".into()));
-    let grammar = Arc::new(grammar);
-    *loaded = Arc::downgrade(&grammar);
-    Ok(grammar)
+    Ok(Arc::new(grammar))
 }
 
 #[cfg(not(feature = "english"))]

@@ -20,7 +20,7 @@ impl Parser {
     }
 
     /// Applies `work` to each item, with one parser for each thread.
-    pub(super) fn map<I: Sync, O: Send>(
+    pub(crate) fn map<I: Sync, O: Send>(
         &mut self,
         items: &[I],
         options: &Options,

@@ -70,7 +70,7 @@ impl Settings {
 /// Parses sentences with one grammar, reusing its memory from one to the next.
 pub struct Parser {
     pub(super) grammar: Arc<Grammar>,
-    pub(super) options: Options,
+    pub(crate) options: Options,
     /// The parsers of the other threads of a batch.
     pub(super) helpers: Vec<Parser>,
     pub(super) input: Input,

@@ -2,7 +2,7 @@
 //! all threads while a single line from a pipe is answered at once.
 
 use std::fmt::Write as _;
-use std::io::{BufRead, Write};
+use std::io::Write;
 use std::sync::Arc;
 
 use serde_json::json;
@@ -12,8 +12,8 @@ use super::result::{Outcome, Parse};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::base::settings::{JSON, KBEST, POSTERIORS};
-use crate::format::files::{Reader, Source, utf8};
-use crate::format::sentences::Input;
+use crate::format::files::{Source, utf8};
+use crate::format::records::{Record, Records};
 use crate::syntax::sentence::Sentence;
 
 /// The most trees that wait in memory to be written.
@@ -26,51 +26,6 @@ pub enum Notice {
     Refused(Error),
     /// It has a tree, but not from the ordinary search. The error holds the place and the reason.
     Marked(Error),
-}
-
-/// The bytes of one sentence, and the line where they start.
-#[derive(Default)]
-struct Record {
-    bytes: Vec<u8>,
-    line: usize,
-}
-
-struct Records<'a> {
-    reader: Reader<'a>,
-    /// Whether a sentence runs to the next blank line, and not to the end of its own.
-    paragraphs: bool,
-    unfinished: Record,
-    lines: usize,
-    bytes: u64,
-}
-
-impl Records<'_> {
-    /// Waits for one record, then adds those that need no waiting. Empty at the end of the input.
-    fn batch(&mut self, most: usize) -> Result<Vec<Record>> {
-        let mut batch = Vec::new();
-        while batch.is_empty() || batch.len() < most && self.reader.buffer().contains(&b'\n') {
-            let start = self.unfinished.bytes.len();
-            let length = self
-                .reader
-                .read_until(b'\n', &mut self.unfinished.bytes)
-                .map_err(|error| Error::from(error).at_line(self.lines + 1))?;
-            self.lines += 1;
-            self.bytes += length as u64;
-            if start == 0 {
-                self.unfinished.line = self.lines;
-            }
-            if !self.paragraphs || self.unfinished.bytes[start..].trim_ascii().is_empty() {
-                let record = std::mem::take(&mut self.unfinished);
-                if if self.paragraphs { start > 0 } else { length > 0 } {
-                    batch.push(record);
-                }
-            }
-            if length == 0 {
-                break;
-            }
-        }
-        Ok(batch)
-    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -91,13 +46,7 @@ impl Parser {
             None => Output::Tree,
         };
         let reader = source.open_text(&self.options).map_err(|error| source.blame(error))?;
-        let mut records = Records {
-            reader,
-            paragraphs: self.input == Input::Conllu,
-            unfinished: Record::default(),
-            lines: 0,
-            bytes: 0,
-        };
+        let mut records = Records::new(reader, self.input);
         let size = source.size().map_or(f64::INFINITY, |size| size.max(1) as f64);
         loop {
             let before = records.bytes as f64 / size;
@@ -126,7 +75,8 @@ impl Parser {
             .and_then(|text| self.read(text))
             .and_then(|sentence| Ok((self.parse(&sentence)?, sentence)));
         match parsed {
-            Ok((parse, sentence)) => {
+            Ok((parse, mut sentence)) => {
+                sentence.shift_offsets(record.offset);
                 let reason = match parse.outcome {
                     Outcome::Parsed => None,
                     Outcome::Loosened => Some("parsed only after loosening the search"),

@@ -88,6 +88,13 @@ impl Sentence {
         Ok(())
     }
 
+    /// Counts offsets from a point this many bytes earlier.
+    pub(crate) fn shift_offsets(&mut self, bytes: usize) {
+        for offsets in self.tokens.iter_mut().filter_map(|token| token.offsets.as_mut()) {
+            *offsets = offsets.start + bytes..offsets.end + bytes;
+        }
+    }
+
     /// The words.
     pub fn tokens(&self) -> &[Token] {
         &self.tokens

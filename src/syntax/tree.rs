@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::base::error::{Error, Result};
+
 /// The label of the outer wrapper of every cleaned or parsed tree.
 pub const ROOT: &str = "ROOT";
 
@@ -31,6 +33,34 @@ pub struct Tree {
 }
 
 impl Tree {
+    /// A tree from each node's label, parent and, if it is a tag, word. The nodes come in preorder.
+    pub fn from_nodes(nodes: &[(&str, Option<usize>, Option<&str>)]) -> Result<Self> {
+        let (mut builder, mut open) = (TreeBuilder::default(), Vec::new());
+        for (index, &(label, parent, word)) in nodes.iter().enumerate() {
+            let depth = match parent {
+                None if index == 0 => Some(0),
+                None => None,
+                Some(parent) => open.iter().rposition(|&phrase| phrase == parent).map(|depth| depth + 1),
+            };
+            let depth = depth.ok_or_else(|| {
+                Error::usage(format!("the parent of node {index} is not a phrase that is open there"))
+            })?;
+            open.truncate(depth);
+            builder.close_to(depth);
+            match word {
+                Some(word) if word.is_empty() || label.is_empty() => {
+                    return Err(Error::usage(format!("node {index} has an empty tag or word")));
+                }
+                Some(word) => builder.leaf(label, word),
+                None => {
+                    builder.open(label);
+                    open.push(index);
+                }
+            }
+        }
+        Ok(builder.finish())
+    }
+
     /// The nodes in preorder, the root first.
     pub fn nodes(&self) -> impl DoubleEndedIterator<Item = Node<'_>> + ExactSizeIterator + Clone {
         (0..self.nodes.len()).map(|index| Node { tree: self, index })

@@ -148,6 +148,30 @@ static void trees(const tw_grammar *grammar) {
     tw_tree_free(tree);
 }
 
+static void pictures_and_text(const tw_treebank *treebank) {
+    const char *labels[] = {"S", "NP-SBJ", "N", "V"}, *words[] = {NULL, NULL, "owls", "hunt"};
+    size_t parents[] = {TW_NONE, 0, 1, 0}, starts[1], ends[1], count;
+    tw_tree *tree;
+    tw_buffer *text;
+
+    OK(tw_tree_build(4, labels, parents, words, NULL, &tree, &error));
+    OK(tw_tree_draw(tree, NULL, &text, &error));
+    SAME(tw_buffer_data(text), "ROOT ─ S ┬ NP ─ N owls\n         └ V hunt\n");
+    tw_buffer_free(text);
+    tw_tree_free(tree);
+    parents[3] = 2;
+    FAILS(tw_tree_build(4, labels, parents, words, NULL, &tree, &error), TW_ERROR_USAGE, "parent of node 3");
+    OK(tw_treebank_draw(treebank, NULL, &text, &error));
+    CHECK(strstr(tw_buffer_data(text), "\n\nROOT"));
+    tw_buffer_free(text);
+
+    OK(tw_text_split(TEXT(" It rains. It pours."), 1, starts, ends, &count, &error));
+    CHECK(count == 2 && starts[0] == 1 && ends[0] == 10);
+    OK(tw_options_help(&text, &error));
+    CHECK(strstr(tw_buffer_data(text), "`kbest`"));
+    tw_buffer_free(text);
+}
+
 static void analyses(const tw_grammar *grammar) {
     tw_options *options = tw_options_new();
     tw_parser *parser;
@@ -202,13 +226,20 @@ static void documents_and_scores(const tw_grammar *grammar, const tw_treebank *t
     tw_parser *parser;
     tw_buffer *out;
     tw_score *score;
-    size_t refused;
+    const char *sentences[] = {"owls hunt mice", "\xff"};
+    size_t refused, lengths[] = {14, 1};
+    tw_tree *trees[2];
     double value;
     FILE *file = fopen("in.txt", "w");
 
     fputs("owls hunt mice\nmice hunt ends\n", file);
     fclose(file);
     OK(tw_parser_new(grammar, NULL, &parser, &error));
+    FAILS(tw_parser_parse_batch(parser, sentences, lengths, 2, trees, &error), TW_ERROR_INPUT, "line 2");
+    CHECK(trees[0] == NULL);
+    OK(tw_parser_parse_batch(parser, sentences, lengths, 1, trees, &error));
+    SAME(tw_tree_brackets(trees[0]), FIRST);
+    tw_tree_free(trees[0]);
     OK(tw_parser_parse_file(parser, "in.txt", "out.mrg", NULL, &error));
     FAILS(tw_parser_parse_file(parser, "missing.txt", "out.mrg", NULL, &error), TW_ERROR_IO, "missing.txt");
     OK(tw_score_files("gold.mrg", "out.mrg", NULL, &score, &error));
@@ -251,6 +282,7 @@ int main(void) {
 
     CHECK(strchr(tw_version(), '.'));
     trees(grammar);
+    pictures_and_text(treebank);
     analyses(grammar);
     documents_and_scores(grammar, treebank);
     for (i = 0; i < 8; i++) CHECK(!pthread_create(&threads[i], NULL, parse_on_own_thread, grammar));

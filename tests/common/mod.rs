@@ -2,6 +2,8 @@
 
 #![allow(dead_code)]
 
+pub mod programs;
+
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 

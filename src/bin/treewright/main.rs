@@ -1,9 +1,12 @@
 //! The command line: a thin front end to the library, with one file for each command.
 
+mod completions;
 mod convert;
+mod draw;
 mod flags;
 mod info;
 mod likelihood;
+mod manual;
 mod parse;
 mod score;
 mod terminal;
@@ -15,27 +18,34 @@ use std::process::ExitCode;
 use clap::{ArgMatches, Command};
 use treewright::{ErrorKind, Result};
 
-type Run = fn(&ArgMatches) -> Result<ExitCode>;
+/// How to describe a command, and how to run it.
+type Entry = (fn() -> Command, fn(&ArgMatches) -> Result<ExitCode>);
 
-fn main() -> ExitCode {
-    let commands: [(Command, Run); 6] = [
-        (train::command(), train::run),
-        (parse::command(), parse::run),
-        (score::command(), score::run),
-        (likelihood::command(), likelihood::run),
-        (convert::command(), convert::run),
-        (info::command(), info::run),
-    ];
-    let matches = Command::new("treewright")
+const COMMANDS: &[Entry] = &[
+    (train::command, train::run),
+    (parse::command, parse::run),
+    (score::command, score::run),
+    (likelihood::command, likelihood::run),
+    (convert::command, convert::run),
+    (draw::command, draw::run),
+    (info::command, info::run),
+    (completions::command, completions::run),
+    (manual::command, manual::run),
+];
+
+fn program() -> Command {
+    Command::new("treewright")
         .version(env!("CARGO_PKG_VERSION"))
         .about("Learns parsers from treebanks, and runs them")
         .subcommand_required(true)
         .arg_required_else_help(true)
-        .subcommands(commands.iter().map(|(command, _)| command.clone()))
-        .get_matches();
-    let chosen =
-        commands.iter().find_map(|(command, run)| Some((run, matches.subcommand_matches(command.get_name())?)));
-    let (run, arguments) = chosen.expect("a command is required");
+        .subcommands(COMMANDS.iter().map(|(command, _)| command()))
+}
+
+fn main() -> ExitCode {
+    let matches = program().get_matches();
+    let (name, arguments) = matches.subcommand().expect("a command is required");
+    let (_, run) = COMMANDS.iter().find(|(command, _)| command().get_name() == name).expect("it is one of these");
     run(arguments).unwrap_or_else(|error| {
         if error.kind == ErrorKind::Io(io::ErrorKind::BrokenPipe) {
             return ExitCode::SUCCESS;

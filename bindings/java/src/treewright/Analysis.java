@@ -1,0 +1,37 @@
+package treewright;
+
+import com.sun.jna.Pointer;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The full answer for one sentence. Closing it closes its trees.
+ *
+ * @param trees best first; as many as the option "kbest" asks for
+ * @param spans under the option "posteriors"
+ * @param error why a sentence of a batch was refused, or null
+ */
+public record Analysis(List<Tree> trees, List<Span> spans, TreewrightException error) implements AutoCloseable {
+    /** The posterior probability of a phrase. */
+    public record Span(int start, int end, String label, double probability) {}
+
+    static Analysis of(Pointer address) {
+        try (Handle result = new Handle(address, "tw_result_free")) {
+            List<Tree> trees = new ArrayList<>();
+            for (Pointer tree; (tree = Library.invoke(Pointer.class, "tw_result_tree", result, (long) trees.size())) != null; )
+                trees.add(new Tree(tree, result));
+            List<Span> spans = new ArrayList<>();
+            long[] start = new long[1], end = new long[1];
+            double[] probability = new double[1];
+            for (String label; (label = Library.borrowed("tw_result_span", result, (long) spans.size(), start, end, probability)) != null; )
+                spans.add(new Span((int) start[0], (int) end[0], label, probability[0]));
+            Pointer error = Library.invoke(Pointer.class, "tw_result_error", result);
+            return new Analysis(List.copyOf(trees), List.copyOf(spans), error == null ? null : new TreewrightException(error));
+        }
+    }
+
+    @Override
+    public void close() {
+        trees.forEach(Tree::close);
+    }
+}

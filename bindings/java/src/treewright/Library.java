@@ -1,0 +1,106 @@
+package treewright;
+
+import com.sun.jna.Function;
+import com.sun.jna.Native;
+import com.sun.jna.NativeLibrary;
+import com.sun.jna.Pointer;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Calls the C API by name. A size_t is a long, and handles stay alive for the length of a call.
+ * Strings and paths become UTF-8 with a NUL; JNA's own conversion would follow the platform's charset.
+ */
+final class Library {
+    static final long NONE = -1;
+
+    private static final NativeLibrary LIBRARY = NativeLibrary.getInstance("treewright");
+    private static final Map<String, Function> FUNCTIONS = new ConcurrentHashMap<>();
+
+    static {
+        if (Native.SIZE_T_SIZE != Long.BYTES) throw new UnsupportedOperationException("treewright needs a 64-bit JVM");
+    }
+
+    private Library() {}
+
+    static <T> T invoke(Class<T> result, String name, Object... arguments) {
+        Object[] converted = arguments.clone();
+        int held = 0;
+        try {
+            for (; held < arguments.length; held++) {
+                Object argument = arguments[held];
+                if (argument instanceof Handle handle) converted[held] = handle.acquire();
+                else if (argument instanceof String || argument instanceof Path) converted[held] = name(argument.toString());
+            }
+            return result.cast(FUNCTIONS.computeIfAbsent(name, LIBRARY::getFunction).invoke(result, converted));
+        } finally {
+            while (held-- > 0) if (arguments[held] instanceof Handle handle) handle.release();
+        }
+    }
+
+    /** Calls a function that takes an error last. */
+    static void call(String name, Object... arguments) {
+        long[] error = new long[1];
+        if (invoke(Integer.class, name, append(arguments, error)) == 0) return;
+        try (Handle owned = new Handle(new Pointer(error[0]), "tw_error_free")) {
+            throw new TreewrightException(owned.address());
+        }
+    }
+
+    /** Calls a function that gives a new handle. */
+    static Pointer create(String name, Object... arguments) {
+        long[] handle = new long[1];
+        call(name, append(arguments, handle));
+        return new Pointer(handle[0]);
+    }
+
+    /** Calls a function that gives a buffer. */
+    static byte[] bytes(String name, Object... arguments) {
+        return contents(create(name, arguments));
+    }
+
+    static String text(String name, Object... arguments) {
+        return new String(bytes(name, arguments), StandardCharsets.UTF_8);
+    }
+
+    /** The bytes of a buffer, which is then freed. */
+    static byte[] contents(Pointer buffer) {
+        try (Handle owned = new Handle(buffer, "tw_buffer_free")) {
+            int size = Math.toIntExact(invoke(Long.class, "tw_buffer_size", owned));
+            return invoke(Pointer.class, "tw_buffer_data", owned).getByteArray(0, size);
+        }
+    }
+
+    /** Calls a function that lends a string. The caller keeps its owner alive. */
+    static String borrowed(String name, Object... arguments) {
+        Pointer text = invoke(Pointer.class, name, arguments);
+        return text == null ? null : text.getString(0, "UTF-8");
+    }
+
+    /** UTF-8, refusing half a surrogate pair where getBytes would write a question mark. */
+    static byte[] utf8(String text) {
+        try {
+            ByteBuffer encoded = StandardCharsets.UTF_8.newEncoder().encode(CharBuffer.wrap(text.toCharArray()));
+            return Arrays.copyOf(encoded.array(), encoded.limit());
+        } catch (CharacterCodingException error) {
+            throw new IllegalArgumentException("the text holds half a surrogate pair", error);
+        }
+    }
+
+    private static byte[] name(String text) {
+        if (text.indexOf('\0') >= 0) throw new IllegalArgumentException("a name or path holds a NUL");
+        return utf8(text + '\0');
+    }
+
+    private static Object[] append(Object[] arguments, Object last) {
+        Object[] longer = Arrays.copyOf(arguments, arguments.length + 1);
+        longer[arguments.length] = last;
+        return longer;
+    }
+}

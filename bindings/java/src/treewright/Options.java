@@ -1,0 +1,61 @@
+package treewright;
+
+import com.sun.jna.Callback;
+import com.sun.jna.Pointer;
+import java.lang.ref.Reference;
+import java.util.Map;
+import java.util.function.DoublePredicate;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** A map of options in the library's form. The library knows their names, defaults and checks. */
+final class Options extends Handle {
+    private Options() {
+        super(Library.invoke(Pointer.class, "tw_options_new"), "tw_options_free");
+    }
+
+    /** Runs {@code body} with these options. */
+    static <T> T with(Map<String, ?> values, Function<Options, T> body) {
+        try (Options options = new Options()) {
+            values.forEach((name, value) -> Library.call("tw_options_set", options, name, value.toString()));
+            return body.apply(options);
+        }
+    }
+
+    /** Lets a callback, or interrupting the thread, cancel long calls. */
+    public static final class Relay implements Callback {
+        private final DoublePredicate progress;
+        private Throwable thrown;
+
+        Relay(DoublePredicate progress) {
+            this.progress = progress;
+        }
+
+        Options attach(Options options) {
+            Library.call("tw_options_set_progress", options, this, null);
+            return options;
+        }
+
+        public int invoke(double done, Pointer unused) {
+            try {
+                return progress.test(done) && !Thread.currentThread().isInterrupted() ? 0 : 1;
+            } catch (Throwable error) {
+                thrown = error;
+                return 1;
+            }
+        }
+
+        /** Runs a long call, and throws what the callback threw in place of the cancellation that it caused. */
+        <T> T during(Supplier<T> call) {
+            try {
+                return call.get();
+            } catch (TreewrightException cancelled) {
+                if (thrown instanceof Error error) throw error;
+                throw thrown instanceof RuntimeException exception ? exception : cancelled;
+            } finally {
+                thrown = null;
+                Reference.reachabilityFence(this);
+            }
+        }
+    }
+}

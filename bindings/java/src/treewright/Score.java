@@ -1,0 +1,39 @@
+package treewright;
+
+import com.sun.jna.Pointer;
+import java.nio.file.Path;
+import java.util.Map;
+
+/** How well test trees match gold trees. {@link #toString} gives the command line's tables. */
+public final class Score extends Handle {
+    private Score(Pointer address) {
+        super(address, "tw_score_free");
+    }
+
+    /** Scores two files or folders of bracketed trees. */
+    public static Score of(Path gold, Path test, Map<String, ?> options) {
+        return Options.with(options, set -> new Score(Library.create("tw_score_files", gold, test, set)));
+    }
+
+    /** Scores two treebanks. */
+    public static Score of(Treebank gold, Treebank test, Map<String, ?> options) {
+        return Options.with(options, set -> new Score(Library.create("tw_score_treebanks", gold, test, set)));
+    }
+
+    /** One figure, such as "f1" or "by_label/NP/recall". */
+    public double get(String figure) {
+        double[] value = new double[1];
+        Library.call("tw_score_get", this, figure, value);
+        return value[0];
+    }
+
+    /** Every figure, as JSON. */
+    public String json() {
+        return holding(() -> Library.borrowed("tw_score_json", this));
+    }
+
+    @Override
+    public String toString() {
+        return holding(() -> Library.borrowed("tw_score_report", this));
+    }
+}

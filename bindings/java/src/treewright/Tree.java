@@ -1,0 +1,113 @@
+package treewright;
+
+import com.sun.jna.Pointer;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalDouble;
+
+/** A phrase-structure tree. {@link #toString} gives its brackets. Threads may share it. */
+public final class Tree extends Handle {
+    /** How a parser came by a tree. */
+    public enum Outcome { PARSED, LOOSENED, FALLBACK, TIMED_OUT }
+
+    /** A phrase or tag over the words from {@code start} up to {@code end}. It outlives its tree. */
+    public static final class Node {
+        public final String label;
+        public final int start;
+        public final int end;
+        /** Null for the root. */
+        public final Node parent;
+        private final List<Node> below = new ArrayList<>();
+        /** Empty for a tag. */
+        public final List<Node> children = Collections.unmodifiableList(below);
+
+        private Node(String label, long start, long end, Node parent) {
+            this.label = label;
+            this.start = (int) start;
+            this.end = (int) end;
+            this.parent = parent;
+            if (parent != null) parent.below.add(this);
+        }
+    }
+
+    Tree(Pointer address) {
+        super(address, "tw_tree_free");
+    }
+
+    /** A tree that belongs to a result, and keeps it alive. */
+    Tree(Pointer address, Handle result) {
+        super(address, result::release);
+        result.acquire();
+    }
+
+    /** Reads one bracketed tree, and cleans it as a treebank's trees are cleaned. */
+    public static Tree read(String brackets) {
+        byte[] text = Library.utf8(brackets);
+        return new Tree(Library.create("tw_tree_read", text, (long) text.length, null));
+    }
+
+    /** The words, exactly as they were given. */
+    public List<String> words() {
+        return holding(() -> {
+            List<String> words = new ArrayList<>();
+            long[] length = new long[1];
+            for (Pointer word; (word = Library.invoke(Pointer.class, "tw_tree_word", this, (long) words.size(), length)) != null; )
+                words.add(new String(word.getByteArray(0, (int) length[0]), StandardCharsets.UTF_8));
+            return words;
+        });
+    }
+
+    /** The byte at which a word began in the UTF-8 form of the text that was parsed; -1 if it came from none. */
+    public long offset(int position) {
+        Objects.checkIndex(position, Library.invoke(Long.class, "tw_tree_word_count", this));
+        return Library.invoke(Long.class, "tw_tree_word_offset", this, (long) position);
+    }
+
+    /** The nodes in preorder, the root first. */
+    public List<Node> nodes() {
+        return holding(() -> {
+            int count = Math.toIntExact(Library.invoke(Long.class, "tw_tree_node_count", this));
+            long[] labels = new long[count], starts = new long[count], ends = new long[count], parents = new long[count];
+            Library.call("tw_tree_nodes", this, (long) count, labels, starts, ends, parents);
+            List<Node> nodes = new ArrayList<>();
+            for (int i = 0; i < count; i++) {
+                Node parent = parents[i] == Library.NONE ? null : nodes.get((int) parents[i]);
+                nodes.add(new Node(new Pointer(labels[i]).getString(0, "UTF-8"), starts[i], ends[i], parent));
+            }
+            return nodes;
+        });
+    }
+
+    /** How the parser came by it. */
+    public Outcome outcome() {
+        return Outcome.values()[Library.invoke(Integer.class, "tw_tree_outcome", this)];
+    }
+
+    /** The decoder's score, by which k-best trees are ordered. */
+    public double score() {
+        return Library.invoke(Double.class, "tw_tree_score", this);
+    }
+
+    /** The natural log of P(tree, words), if it was parsed with "kbest" set and the grammar defines one. */
+    public OptionalDouble logProbability() {
+        return number(Library.invoke(Double.class, "tw_tree_log_probability", this));
+    }
+
+    /** A picture: terminal text or, under the option "svg", an SVG document. */
+    public String draw(Map<String, ?> options) {
+        return Options.with(options, set -> Library.text("tw_tree_draw", this, set));
+    }
+
+    @Override
+    public String toString() {
+        return holding(() -> Library.borrowed("tw_tree_brackets", this));
+    }
+
+    static OptionalDouble number(double value) {
+        return Double.isNaN(value) ? OptionalDouble.empty() : OptionalDouble.of(value);
+    }
+}

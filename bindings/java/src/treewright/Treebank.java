@@ -1,0 +1,76 @@
+package treewright;
+
+import com.sun.jna.Pointer;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Objects;
+
+/** Cleaned trees, each with its weight in training. It never changes, so threads may share it. */
+public final class Treebank extends Handle {
+    private Treebank(Pointer address) {
+        super(address, "tw_treebank_free");
+    }
+
+    /** Reads the bracketed trees of a file or folder. */
+    public static Treebank load(Path path) {
+        return load(path, Map.of());
+    }
+
+    /** The same, with options such as "weight". */
+    public static Treebank load(Path path, Map<String, ?> options) {
+        return Options.with(options, set -> new Treebank(Library.create("tw_treebank_load", path, set)));
+    }
+
+    /** Reads bracketed trees from memory. */
+    public static Treebank read(String text, Map<String, ?> options) {
+        byte[] bytes = Library.utf8(text);
+        return Options.with(options, set -> new Treebank(Library.create("tw_treebank_load_memory", bytes, (long) bytes.length, set)));
+    }
+
+    /** A treebank with copies of these trees. */
+    public static Treebank of(Iterable<Tree> trees, double weight) {
+        Treebank treebank = new Treebank(Library.invoke(Pointer.class, "tw_treebank_new"));
+        for (Tree tree : trees) Library.call("tw_treebank_add", treebank, tree, weight);
+        return treebank;
+    }
+
+    /** A treebank with copies of the trees of these, which keep their weights. */
+    public static Treebank join(Treebank... parts) {
+        Treebank treebank = new Treebank(Library.invoke(Pointer.class, "tw_treebank_new"));
+        for (Treebank part : parts) Library.call("tw_treebank_append", treebank, part);
+        return treebank;
+    }
+
+    /** The number of trees. */
+    public int size() {
+        return Math.toIntExact(Library.invoke(Long.class, "tw_treebank_size", this));
+    }
+
+    /** A copy of one tree. */
+    public Tree get(int index) {
+        return new Tree(Library.create("tw_treebank_get", this, (long) Objects.checkIndex(index, size())));
+    }
+
+    /** Writes one sentence a line, in the form that the option "to" names. */
+    public void save(Path path, Map<String, ?> options) {
+        Options.with(options, set -> {
+            Library.call("tw_treebank_save", this, path, set);
+            return null;
+        });
+    }
+
+    /** What {@link #save} would write. */
+    public String write(Map<String, ?> options) {
+        return Options.with(options, set -> Library.text("tw_treebank_save_memory", this, set));
+    }
+
+    /** A picture of all its trees: terminal text or, under the option "svg", an SVG document. */
+    public String draw(Map<String, ?> options) {
+        return Options.with(options, set -> Library.text("tw_treebank_draw", this, set));
+    }
+
+    /** Its sizes, as JSON. */
+    public String describe() {
+        return Library.text("tw_treebank_describe", this);
+    }
+}

@@ -1,0 +1,116 @@
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import treewright.*;
+import treewright.TreewrightException.Kind;
+
+/** Exercises the Java binding. It needs {@code -ea}, a scratch working folder, and the examples folder as its argument. */
+public class BindingTest {
+    /** One character outside the Basic Multilingual Plane. */
+    static final String WIDE = new String(Character.toChars(0x20BB7));
+
+    static <T extends Throwable> T thrown(Class<T> kind, Runnable work) {
+        try {
+            work.run();
+        } catch (Throwable error) {
+            return kind.cast(error);
+        }
+        throw new AssertionError("nothing was thrown");
+    }
+
+    static Kind failure(Runnable work) {
+        return thrown(TreewrightException.class, work).kind;
+    }
+
+    static void trainingAndScoring(Path examples) throws Exception {
+        Treebank train = Treebank.load(examples.resolve("village.mrg")), dev = Treebank.load(examples.resolve("village-dev.mrg"));
+        assert failure(() -> Grammar.train(train, null, Map.of(), done -> done < 0.1)) == Kind.CANCELLED;
+        thrown(ArithmeticException.class, () -> Grammar.train(train, null, Map.of(), done -> { throw new ArithmeticException(); }));
+        Thread.currentThread().interrupt();
+        assert failure(() -> Grammar.train(train, Map.of())) == Kind.CANCELLED && Thread.interrupted();
+
+        Grammar.train(train, dev, Map.of("threads", 2), done -> true).save(Path.of("model.tw"));
+        Grammar grammar = Grammar.fromBytes(Grammar.load(Path.of("model.tw")).toBytes());
+        assert grammar.describe().equals(Treewright.describe(Path.of("model.tw"), Map.of()));
+        Parser parser = new Parser(grammar, Map.of("threads", 2));
+        grammar.close();
+        dev.save(Path.of("in.txt"), Map.of("to", "tokens"));
+        assert parser.parseFile(Path.of("in.txt"), Path.of("out.mrg"), true) == 0;
+        Treebank parsed = Treebank.of(parser.parseBatch(Files.readAllLines(Path.of("in.txt"))), 1);
+        assert parsed.write(Map.of()).equals(parser.parseDocument(Files.readString(Path.of("in.txt")), true));
+        Score score = Score.of(examples.resolve("village-dev.mrg"), Path.of("out.mrg"), Map.of());
+        assert score.get("f1") > 95 && score.json().equals(Score.of(dev, parsed, Map.of()).json());
+        assert Treebank.join(train, dev).size() == 300 && parser.parseBatch(List.of()).isEmpty();
+    }
+
+    static void text(Grammar english) {
+        Parser parser = new Parser(english);
+        Tree tree = parser.parse("We ate " + WIDE + " (twice).");
+        assert tree.words().equals(List.of("We", "ate", WIDE, "(", "twice", ")", ".")) && tree.offset(3) == 12;
+        assert tree.toString().contains(WIDE + ")") && tree.draw(Map.of("svg", true)).contains(">" + WIDE + "<");
+        assert Treebank.read("(" + WIDE + " (X a))", Map.of()).get(0).nodes().get(1).label.equals(WIDE);
+        assert Treewright.splitSentences(WIDE + " left. It rained.").equals(List.of(WIDE + " left.", "It rained."));
+        assert parser.parse("").nodes().isEmpty() && parser.parse("a\0b").words().contains("\0");
+        thrown(IllegalArgumentException.class, () -> parser.parse(WIDE.substring(1)));
+    }
+
+    static void analyses(Grammar english) {
+        Parser parser = new Parser(english, Map.of("kbest", 3, "posteriors", true, "max-words", 5));
+        Sentence sentence = new Sentence(List.of("I", "saw", "men", "with", "hats")).allowTag(1, "VBD", 1).forbid(2, 5, null);
+        List<Analysis> both = parser.analyseBatch(List.of(sentence, parser.read("a b c d e f")));
+        Tree best = both.get(0).trees().get(0);
+        assert best.nodes().stream().noneMatch(node -> node.start == 2 && node.end == 5);
+        assert both.get(0).trees().size() == 3 && best.logProbability().equals(parser.logProbability(best));
+        assert both.get(0).spans().get(0).label().equals("S") && both.get(1).error().kind == Kind.LIMIT;
+        assert parser.analyse(sentence).trees().get(0).score() == best.score() && best.outcome() == Tree.Outcome.PARSED;
+        assert failure(() -> sentence.require(2, 5, "NP")) == Kind.USAGE && failure(() -> sentence.allowTag(-1, "X", 1)) == Kind.USAGE;
+        both.get(0).close();
+        thrown(IllegalStateException.class, best::toString);
+    }
+
+    static void misuse(Grammar english) {
+        assert failure(() -> new Parser(english, Map.of("efort", "fast"))) == Kind.USAGE;
+        assert failure(() -> new Parser(null)) == Kind.USAGE && failure(() -> Grammar.fromBytes(new byte[0])) == Kind.MODEL;
+        assert thrown(TreewrightException.class, () -> Tree.read("\n(S")).line == 2;
+        thrown(IndexOutOfBoundsException.class, () -> Treebank.join().get(0));
+        Parser parser = new Parser(english);
+        parser.close();
+        parser.close();
+        thrown(IllegalStateException.class, () -> parser.parse("a"));
+        Parser[] own = new Parser[1];
+        own[0] = new Parser(english, Map.of(), done -> own[0].parse("a") != null);
+        thrown(IllegalStateException.class, () -> own[0].parseBatch(List.of("a")));
+        own[0] = new Parser(english, Map.of(), done -> {
+            own[0].close();
+            return true;
+        });
+        assert own[0].parseBatch(List.of("a", "b")).size() == 2;
+    }
+
+    static void threads(Grammar english) throws Exception {
+        Parser shared = new Parser(english);
+        List<String> lines = IntStream.range(0, 50).mapToObj(n -> "I saw " + n + " men with hats" + " on a hill".repeat(n % 5)).toList();
+        String expected = shared.parseBatch(lines).toString();
+        var pool = java.util.concurrent.Executors.newFixedThreadPool(8);
+        var answers = IntStream.range(0, 8).mapToObj(n -> pool.submit(() -> {
+            Parser parser = n % 2 == 0 ? shared : new Parser(english);
+            return lines.stream().map(parser::parse).toList().toString();
+        })).toList();
+        pool.shutdown();
+        for (var answer : answers) assert answer.get().equals(expected);
+    }
+
+    public static void main(String[] arguments) throws Exception {
+        thrown(AssertionError.class, () -> { assert false; });
+        trainingAndScoring(Path.of(arguments[0]));
+        try (Grammar english = Grammar.builtin("english")) {
+            text(english);
+            analyses(english);
+            misuse(english);
+            threads(english);
+        }
+        System.out.println("ok");
+    }
+}

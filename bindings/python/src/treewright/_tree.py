@@ -1,0 +1,161 @@
+"""Trees."""
+
+import ctypes
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal
+
+from ._errors import InputError
+from ._native import NONE, Handle, call, create, fetch, library, name, sized
+from ._options import native
+
+Outcome = Literal["parsed", "loosened", "fallback", "timed-out"]
+_OUTCOMES: tuple[Outcome, ...] = ("parsed", "loosened", "fallback", "timed-out")
+_Row = tuple[str, int, str | None]
+"""A node's label, parent and, if it is a tag, word."""
+
+
+@dataclass(eq=False, slots=True)
+class Node:
+    """A phrase or tag over the words from `start` up to `end`. Only a tag has a `word`."""
+
+    label: str
+    start: int
+    end: int
+    word: str | None = None
+    parent: "Node | None" = field(default=None, repr=False)
+    children: "list[Node]" = field(default_factory=list, repr=False)
+
+
+class Tree(Handle):
+    """A phrase-structure tree. ``str`` gives its brackets, and iterating gives its nodes in preorder."""
+
+    def __init__(self, brackets: str, **options: object) -> None:
+        """Reads one bracketed tree, and cleans it as a treebank's trees are cleaned."""
+        self._held = create(library.tw_tree_free, library.tw_tree_read, *sized(brackets), native(options))
+
+    @classmethod
+    def from_nltk(cls, tree: Any, **options: object) -> "Tree":
+        """A cleaned copy of an ``nltk.Tree``."""
+        rows: list[_Row] = []
+        pending = [(tree, NONE)]
+        while pending:
+            node, parent = pending.pop()
+            if isinstance(node, str):
+                raise InputError(f"the word {node!r} has no tag of its own")
+            is_tag = len(node) == 1 and isinstance(node[0], str)
+            if not is_tag:
+                pending.extend((child, len(rows)) for child in reversed(node))
+            rows.append((node.label(), parent, node[0] if is_tag else None))
+        return _build(rows, options)
+
+    def to_nltk(self) -> Any:
+        """The same tree as an ``nltk.Tree``."""
+        import nltk
+
+        copies: dict[Node, Any] = {}
+        for node in reversed(self.nodes):
+            below = [copies[child] for child in node.children] if node.word is None else [node.word]
+            copies[node] = nltk.Tree(node.label, below)
+        return copies[self.root] if copies else nltk.Tree("", [])
+
+    @cached_property
+    def words(self) -> list[str]:
+        """The words, exactly as they were given."""
+        tree, length = self._pointer, ctypes.c_size_t()
+        starts = (library.tw_tree_word(tree, i, ctypes.byref(length)) for i in range(library.tw_tree_word_count(tree)))
+        return [ctypes.string_at(start, length.value).decode() for start in starts]
+
+    @property
+    def tags(self) -> list[str]:
+        """The tag of each word."""
+        return [node.label for node in self if node.word is not None]
+
+    @cached_property
+    def offsets(self) -> list[int | None]:
+        """The byte at which each word began in the UTF-8 text that was parsed, if it came from one."""
+        offsets = (library.tw_tree_word_offset(self._pointer, position) for position in range(len(self.words)))
+        return [None if offset == NONE else offset for offset in offsets]
+
+    @cached_property
+    def nodes(self) -> list[Node]:
+        """The nodes in preorder."""
+        tree = self._pointer
+        count = library.tw_tree_node_count(tree)
+        labels = (ctypes.c_char_p * count)()
+        starts, ends, parents = ((ctypes.c_size_t * count)() for _ in range(3))
+        call(library.tw_tree_nodes, tree, count, labels, starts, ends, parents)
+        nodes = [Node(label.decode(), start, end) for label, start, end in zip(labels, starts, ends, strict=True)]
+        for node, parent in zip(nodes[1:], parents[1:], strict=True):
+            node.parent = nodes[parent]
+            nodes[parent].children.append(node)
+        for node in nodes:
+            node.word = None if node.children else self.words[node.start]
+        return nodes
+
+    @property
+    def root(self) -> Node:
+        """The wrapper, ``ROOT``. A tree with no words has none, and raises IndexError."""
+        return self.nodes[0]
+
+    @cached_property
+    def outcome(self) -> Outcome:
+        """How the parser came by it."""
+        index: int = library.tw_tree_outcome(self._pointer)
+        return _OUTCOMES[index]
+
+    @cached_property
+    def score(self) -> float:
+        """The decoder's score, by which k-best trees are ordered."""
+        return float(library.tw_tree_score(self._pointer))
+
+    @cached_property
+    def log_probability(self) -> float | None:
+        """The natural log of P(tree, words), if it was parsed with `kbest` set and the grammar defines one."""
+        value: float = library.tw_tree_log_probability(self._pointer)
+        return None if math.isnan(value) else value
+
+    def draw(self, **options: object) -> str:
+        """A picture: terminal text or, with ``svg=True``, an SVG document."""
+        return fetch(library.tw_tree_draw, self._pointer, native(options)).decode()
+
+    def close(self) -> None:
+        """Frees it now."""
+        vars(self).clear()
+
+    def _repr_svg_(self) -> str:
+        return self.draw(svg=True)
+
+    def __iter__(self) -> Iterator[Node]:
+        return iter(self.nodes)
+
+    def __str__(self) -> str:
+        brackets: bytes = library.tw_tree_brackets(self._pointer)
+        return brackets.decode()
+
+    def __repr__(self) -> str:
+        return f"Tree({str(self)!r})" if self._held else "<closed Tree>"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Tree) and str(self) == str(other)
+
+    def __hash__(self) -> int:
+        return hash(str(self))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        places = {node: index for index, node in enumerate(self)}
+        rows = [(node.label, places[node.parent] if node.parent else NONE, node.word) for node in self]
+        facts = {key: getattr(self, key) for key in ("offsets", "outcome", "score", "log_probability")}
+        return _build, (rows, {"keep_function_tags": True}), facts
+
+
+def _build(rows: Sequence[_Row], options: dict[str, object]) -> Tree:
+    strings = ctypes.c_char_p * len(rows)
+    labels = strings(*(name(label) for label, _, _ in rows))
+    parents = (ctypes.c_size_t * len(rows))(*(parent for _, parent, _ in rows))
+    words = strings(*(None if word is None else name(word) for _, _, word in rows))
+    return Tree._holding(
+        create(library.tw_tree_free, library.tw_tree_build, len(rows), labels, parents, words, native(options))
+    )

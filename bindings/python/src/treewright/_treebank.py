@@ -1,0 +1,75 @@
+"""Treebanks."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from ._native import Handle, Pointer, StrPath, call, create, fetch, library, name, sized
+from ._options import native
+from ._tree import Tree
+
+
+class Treebank(Handle):
+    """Cleaned trees, each with its weight in training. It never changes; ``a + b`` joins two."""
+
+    def __init__(self, trees: Iterable[Tree] = (), weight: float = 1.0) -> None:
+        """A treebank of these trees."""
+        held = Pointer(library.tw_treebank_new(), library.tw_treebank_free)
+        for tree in trees:
+            call(library.tw_treebank_add, held, Tree._pointer_of(tree), float(weight))
+        self._held = held
+
+    @classmethod
+    def load(cls, path: StrPath, **options: object) -> "Treebank":
+        """Reads the bracketed trees of a file or folder."""
+        return cls._holding(create(library.tw_treebank_free, library.tw_treebank_load, name(path), native(options)))
+
+    @classmethod
+    def read(cls, text: str | bytes, **options: object) -> "Treebank":
+        """Reads bracketed trees from memory."""
+        return cls._holding(
+            create(library.tw_treebank_free, library.tw_treebank_load_memory, *sized(text), native(options))
+        )
+
+    def save(self, path: StrPath, **options: object) -> None:
+        """Writes one sentence a line, in the form that `to` names."""
+        call(library.tw_treebank_save, self._pointer, name(path), native(options))
+
+    def write(self, **options: object) -> str:
+        """What `save` would write."""
+        return fetch(library.tw_treebank_save_memory, self._pointer, native(options)).decode()
+
+    def draw(self, **options: object) -> str:
+        """A picture of all its trees: terminal text or, with ``svg=True``, an SVG document."""
+        return fetch(library.tw_treebank_draw, self._pointer, native(options)).decode()
+
+    def describe(self) -> dict[str, Any]:
+        """Its sizes."""
+        return dict(json.loads(fetch(library.tw_treebank_describe, self._pointer)))
+
+    def __len__(self) -> int:
+        return int(library.tw_treebank_size(self._pointer))
+
+    def __getitem__(self, index: int) -> Tree:
+        index = range(len(self))[index]
+        return Tree._holding(create(library.tw_tree_free, library.tw_treebank_get, self._pointer, index))
+
+    def __iter__(self) -> Iterator[Tree]:
+        return (self[index] for index in range(len(self)))
+
+    def __add__(self, other: "Treebank") -> "Treebank":
+        joined = Treebank()
+        for part in (self, other):
+            call(library.tw_treebank_append, joined._pointer, Treebank._pointer_of(part))
+        return joined
+
+
+Trees = Treebank | StrPath | Iterable[Tree]
+"""A treebank, the path of one, or its trees."""
+
+
+def as_treebank(trees: Trees, options: dict[str, object]) -> Pointer:
+    if isinstance(trees, str | os.PathLike):
+        return Treebank.load(trees, **options)._pointer
+    return (trees if isinstance(trees, Treebank) else Treebank(trees))._pointer

@@ -1,0 +1,476 @@
+// treewright for C++17: a header-only wrapper of treewright.h.  MIT OR Apache-2.0
+//
+// Handles are move-only and free themselves. Failures throw treewright::Error. treewright.h says what
+// each call does and which handles threads may share.
+#ifndef TREEWRIGHT_HPP
+#define TREEWRIGHT_HPP
+
+#include <cmath>
+#include <cstddef>
+#include <exception>
+#include <functional>
+#include <initializer_list>
+#include <iterator>
+#include <memory>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "treewright.h"
+
+namespace treewright {
+
+/// A failure, with the message `FILE:LINE: cause`.
+class Error : public std::runtime_error {
+public:
+    explicit Error(const tw_error *error)
+        : std::runtime_error(tw_error_message(error)), code(tw_error_code(error)),
+          file(tw_error_file(error) ? tw_error_file(error) : ""), line(tw_error_line(error)) {}
+    Error(tw_status status, const std::string &message) : std::runtime_error(message), code(status) {}
+
+    tw_status code;
+    std::string file;      ///< Empty if no file is at fault.
+    std::size_t line = 0;  ///< Counted from 1; 0 if no line is at fault.
+};
+
+namespace detail {
+
+struct Free {
+    void operator()(tw_buffer *handle) const { tw_buffer_free(handle); }
+    void operator()(tw_error *handle) const { tw_error_free(handle); }
+    void operator()(tw_grammar *handle) const { tw_grammar_free(handle); }
+    void operator()(tw_options *handle) const { tw_options_free(handle); }
+    void operator()(tw_parser *handle) const { tw_parser_free(handle); }
+    void operator()(tw_result *handle) const { tw_result_free(handle); }
+    void operator()(tw_score *handle) const { tw_score_free(handle); }
+    void operator()(tw_sentence *handle) const { tw_sentence_free(handle); }
+    void operator()(tw_tree *handle) const { tw_tree_free(handle); }
+    void operator()(tw_treebank *handle) const { tw_treebank_free(handle); }
+};
+
+template <class T> using Owned = std::unique_ptr<T, Free>;
+
+/// An exception must not unwind through the library, so one from a progress callback waits here.
+inline thread_local std::exception_ptr thrown_by_callback;
+
+template <class Function, class... Arguments> void call(Function function, Arguments... arguments) {
+    tw_error *error = nullptr;
+    if (function(arguments..., &error) == TW_OK) return;
+    Owned<tw_error> owned(error);
+    if (thrown_by_callback) std::rethrow_exception(std::exchange(thrown_by_callback, nullptr));
+    throw Error(error);
+}
+
+/// Calls a function whose last result is a `T`.
+template <class T, class Function, class... Arguments> T get(Function function, Arguments... arguments) {
+    T value{};
+    call(function, arguments..., &value);
+    return value;
+}
+
+inline std::string take(tw_buffer *buffer) {
+    Owned<tw_buffer> owned(buffer);
+    return {tw_buffer_data(buffer), tw_buffer_size(buffer)};
+}
+
+template <class Function, class... Arguments> std::string text(Function function, Arguments... arguments) {
+    return take(get<tw_buffer *>(function, arguments...));
+}
+
+/// A string for C, which would silently end at a NUL inside it.
+inline const char *name(const std::string &text) {
+    if (text.find('\0') != std::string::npos) throw Error(TW_ERROR_USAGE, "a name or path holds a NUL");
+    return text.c_str();
+}
+
+template <class T> T *alive(T *handle) {
+    if (!handle) throw Error(TW_ERROR_USAGE, "the handle has been moved from");
+    return handle;
+}
+
+inline std::optional<double> number(double value) {
+    return std::isnan(value) ? std::nullopt : std::optional<double>(value);
+}
+
+/// Owns one handle of the C API.
+template <class T> class Handle {
+public:
+    explicit Handle(T *handle) : handle_(handle) {}
+    /// The C handle, which this object still owns.
+    T *get() const { return alive(handle_.get()); }
+
+private:
+    Owned<T> handle_;
+};
+
+}  // namespace detail
+
+inline std::string_view version() { return tw_version(); }
+
+/// Named options, as in `Options{{"effort", "fast"}, {"threads", "4"}}`.
+class Options : public detail::Handle<tw_options> {
+public:
+    /// Hears what share of a long call is done, and returns false to cancel it. It may throw.
+    using Progress = std::function<bool(double)>;
+
+    Options() : Handle(tw_options_new()) {}
+    Options(std::initializer_list<std::pair<std::string, std::string>> values) : Options() {
+        for (const auto &[name, value] : values) set(name, value);
+    }
+
+    Options &set(const std::string &name, const std::string &value) {
+        detail::call(tw_options_set, get(), detail::name(name), detail::name(value));
+        return *this;
+    }
+
+    Options &on_progress(Progress progress) {
+        auto kept = std::make_shared<Progress>(std::move(progress));
+        detail::call(tw_options_set_progress, get(), *kept ? relay : nullptr, static_cast<void *>(kept.get()));
+        progress_ = std::move(kept);
+        return *this;
+    }
+
+    /// The name, values, default and meaning of every option.
+    static std::string help() { return detail::text(tw_options_help); }
+
+private:
+    static int relay(double done, void *progress) {
+        try {
+            return !(*static_cast<Progress *>(progress))(done);
+        } catch (...) {
+            detail::thrown_by_callback = std::current_exception();
+            return 1;
+        }
+    }
+
+    std::shared_ptr<Progress> progress_;
+    friend class Parser;
+};
+
+class Nodes;
+
+/// A phrase or tag. It is valid as long as its tree is.
+class Node {
+public:
+    Node(const tw_tree *tree, std::size_t index) : tree_(tree), index_(index) {}
+
+    std::size_t index() const { return index_; }
+    std::string_view label() const { return tw_tree_label(tree_, index_); }
+    std::size_t start() const { return tw_tree_start(tree_, index_); }
+    std::size_t end() const { return tw_tree_end(tree_, index_); }
+    bool is_tag() const { return tw_tree_first_child(tree_, index_) == TW_NONE; }
+    inline Nodes children() const;
+
+    std::optional<Node> parent() const {
+        const std::size_t parent = tw_tree_parent(tree_, index_);
+        return parent == TW_NONE ? std::nullopt : std::optional<Node>(Node(tree_, parent));
+    }
+
+    /// The words that it covers.
+    std::vector<std::string_view> words() const {
+        std::vector<std::string_view> words;
+        for (std::size_t position = start(), length; position < end(); position++) {
+            const char *word = tw_tree_word(tree_, position, &length);
+            words.emplace_back(word, length);
+        }
+        return words;
+    }
+
+private:
+    const tw_tree *tree_;
+    std::size_t index_;
+};
+
+/// A run of nodes: all those of a tree, or the children of one.
+class Nodes {
+public:
+    struct iterator {
+        using iterator_category = std::input_iterator_tag;
+        using value_type = Node;
+        using difference_type = std::ptrdiff_t;
+        using pointer = void;
+        using reference = Node;
+
+        Node operator*() const { return {tree, index}; }
+        iterator &operator++() {
+            index = siblings ? tw_tree_next_sibling(tree, index) : index + 1;
+            if (index >= tw_tree_node_count(tree)) index = TW_NONE;
+            return *this;
+        }
+        iterator operator++(int) { return std::exchange(*this, ++iterator(*this)); }
+        bool operator==(const iterator &other) const { return index == other.index; }
+        bool operator!=(const iterator &other) const { return index != other.index; }
+
+        const tw_tree *tree = nullptr;
+        std::size_t index = TW_NONE;
+        bool siblings = false;
+    };
+
+    explicit Nodes(iterator first) : first_(first) {}
+    iterator begin() const { return first_; }
+    iterator end() const { return {}; }
+
+private:
+    iterator first_;
+};
+
+inline Nodes Node::children() const { return Nodes({tree_, tw_tree_first_child(tree_, index_), true}); }
+
+/// A tree. Iterating over it gives its nodes in preorder.
+class Tree {
+public:
+    explicit Tree(tw_tree *tree) : tree_(tree, detail::Free()) {}
+    /// A tree that keeps the result it belongs to alive.
+    explicit Tree(std::shared_ptr<const tw_tree> tree) : tree_(std::move(tree)) {}
+    Tree(Tree &&) = default;
+    Tree &operator=(Tree &&) = default;
+
+    static Tree read(std::string_view brackets, const Options &options = {}) {
+        return Tree(detail::get<tw_tree *>(tw_tree_read, brackets.data(), brackets.size(), options.get()));
+    }
+
+    const tw_tree *get() const { return detail::alive(tree_.get()); }
+    std::string brackets() const { return tw_tree_brackets(get()); }
+    std::string draw(const Options &options = {}) const { return detail::text(tw_tree_draw, get(), options.get()); }
+    tw_outcome outcome() const { return tw_tree_outcome(get()); }
+    double score() const { return tw_tree_score(get()); }
+    std::optional<double> log_probability() const { return detail::number(tw_tree_log_probability(get())); }
+
+    /// The number of nodes.
+    std::size_t size() const { return tw_tree_node_count(get()); }
+    Nodes::iterator begin() const { return {get(), size() ? 0 : TW_NONE, false}; }
+    Nodes::iterator end() const { return {}; }
+    Node root() const { return at(0); }
+    Node at(std::size_t index) const {
+        if (index >= size()) throw std::out_of_range("the tree has no node " + std::to_string(index));
+        return {get(), index};
+    }
+
+    std::vector<std::string_view> words() const { return size() ? root().words() : std::vector<std::string_view>(); }
+
+    /// The byte at which a word began in the text that was parsed, if it came from one.
+    std::optional<std::size_t> offset(std::size_t position) const {
+        if (position >= tw_tree_word_count(get())) throw std::out_of_range("no word " + std::to_string(position));
+        const std::size_t offset = tw_tree_word_offset(get(), position);
+        return offset == TW_NONE ? std::nullopt : std::optional<std::size_t>(offset);
+    }
+
+private:
+    std::shared_ptr<const tw_tree> tree_;
+};
+
+/// Cleaned trees, each with its weight in training.
+class Treebank : public detail::Handle<tw_treebank> {
+public:
+    using Handle::Handle;
+    Treebank() : Handle(tw_treebank_new()) {}
+
+    static Treebank load(const std::string &path, const Options &options = {}) {
+        return Treebank(detail::get<tw_treebank *>(tw_treebank_load, detail::name(path), options.get()));
+    }
+    static Treebank read(std::string_view text, const Options &options = {}) {
+        return Treebank(detail::get<tw_treebank *>(tw_treebank_load_memory, text.data(), text.size(), options.get()));
+    }
+
+    void save(const std::string &path, const Options &options = {}) const {
+        detail::call(tw_treebank_save, get(), detail::name(path), options.get());
+    }
+    std::string write(const Options &options = {}) const {
+        return detail::text(tw_treebank_save_memory, get(), options.get());
+    }
+    std::string draw(const Options &options = {}) const { return detail::text(tw_treebank_draw, get(), options.get()); }
+    std::string describe() const { return detail::text(tw_treebank_describe, get()); }
+
+    void add(const Tree &tree, double weight = 1) { detail::call(tw_treebank_add, get(), tree.get(), weight); }
+    void append(const Treebank &other) { detail::call(tw_treebank_append, get(), other.get()); }
+    std::size_t size() const { return tw_treebank_size(get()); }
+    Tree at(std::size_t index) const { return Tree(detail::get<tw_tree *>(tw_treebank_get, get(), index)); }
+
+    struct iterator {
+        Tree operator*() const { return treebank->at(index); }
+        iterator &operator++() { return ++index, *this; }
+        bool operator!=(const iterator &other) const { return index != other.index; }
+
+        const Treebank *treebank;
+        std::size_t index;
+    };
+    iterator begin() const { return {this, 0}; }
+    iterator end() const { return {this, size()}; }
+};
+
+/// A trained model, which threads may share.
+class Grammar : public detail::Handle<tw_grammar> {
+public:
+    using Handle::Handle;
+
+    static Grammar builtin(const std::string &name = "english") { return make(tw_grammar_builtin, detail::name(name)); }
+    static Grammar load(const std::string &path, const Options &options = {}) {
+        return make(tw_grammar_load, detail::name(path), options.get());
+    }
+    static Grammar from_bytes(std::string_view bytes, const Options &options = {}) {
+        return make(tw_grammar_load_memory, bytes.data(), bytes.size(), options.get());
+    }
+    static Grammar train(const Treebank &treebank, const Options &options = {}, const Treebank *dev = nullptr) {
+        return make(tw_grammar_train_with_dev, treebank.get(), dev ? dev->get() : nullptr, options.get());
+    }
+
+    void save(const std::string &path) const { detail::call(tw_grammar_save, get(), detail::name(path)); }
+    std::string to_bytes() const { return detail::text(tw_grammar_save_memory, get()); }
+    std::string describe() const { return detail::text(tw_grammar_describe, get()); }
+
+private:
+    template <class... Arguments> static Grammar make(Arguments... arguments) {
+        return Grammar(detail::get<tw_grammar *>(arguments...));
+    }
+};
+
+/// Words to parse, with any tags and span constraints that you know. An empty label means any.
+class Sentence : public detail::Handle<tw_sentence> {
+public:
+    using Handle::Handle;
+    Sentence() : Handle(tw_sentence_new()) {}
+    explicit Sentence(const std::vector<std::string> &words) : Sentence() {
+        for (const auto &word : words) add_word(word);
+    }
+
+    std::size_t size() const { return tw_sentence_word_count(get()); }
+    void add_word(std::string_view word) { detail::call(tw_sentence_add_word, get(), word.data(), word.size()); }
+    void allow_tag(std::size_t position, const std::string &tag, double weight = 1) {
+        detail::call(tw_sentence_allow_tag, get(), position, detail::name(tag), weight);
+    }
+    void require(std::size_t start, std::size_t end, const std::string &label = "") {
+        detail::call(tw_sentence_require, get(), start, end, label.empty() ? nullptr : detail::name(label));
+    }
+    void forbid(std::size_t start, std::size_t end, const std::string &label = "") {
+        detail::call(tw_sentence_forbid, get(), start, end, label.empty() ? nullptr : detail::name(label));
+    }
+};
+
+/// The posterior probability of a phrase.
+struct Span {
+    std::size_t start, end;
+    std::string label;
+    double probability;
+};
+
+/// The full answer for one sentence.
+struct Analysis {
+    explicit Analysis(const std::shared_ptr<tw_result> &result) {
+        if (const tw_error *refusal = tw_result_error(result.get())) error.emplace(refusal);
+        while (const tw_tree *tree = tw_result_tree(result.get(), trees.size()))
+            trees.emplace_back(std::shared_ptr<const tw_tree>(result, tree));
+        Span span{};
+        while (const char *label = tw_result_span(result.get(), spans.size(), &span.start, &span.end, &span.probability)) {
+            span.label = label;
+            spans.push_back(span);
+        }
+    }
+    Analysis(Analysis &&) = default;
+    Analysis &operator=(Analysis &&) = default;
+
+    std::vector<Tree> trees;     ///< Best first; as many as the option "kbest" asks for.
+    std::vector<Span> spans;     ///< Under the option "posteriors".
+    std::optional<Error> error;  ///< Why a sentence of a batch was refused.
+};
+
+/// One thread's parser. It keeps its grammar alive.
+class Parser : public detail::Handle<tw_parser> {
+public:
+    explicit Parser(const Grammar &grammar, const Options &options = {})
+        : Handle(detail::get<tw_parser *>(tw_parser_new, grammar.get(), options.get())), progress_(options.progress_) {}
+
+    Tree parse(std::string_view sentence) {
+        return Tree(detail::get<tw_tree *>(tw_parser_parse, get(), sentence.data(), sentence.size()));
+    }
+
+    std::vector<Tree> parse_batch(const std::vector<std::string> &sentences) {
+        std::vector<const char *> texts;
+        std::vector<std::size_t> lengths;
+        for (const auto &sentence : sentences) {
+            texts.push_back(sentence.data());
+            lengths.push_back(sentence.size());
+        }
+        std::vector<tw_tree *> trees(sentences.size());
+        detail::call(tw_parser_parse_batch, get(), texts.data(), lengths.data(), trees.size(), trees.data());
+        return std::vector<Tree>(trees.begin(), trees.end());
+    }
+
+    Sentence read(std::string_view text) const {
+        return Sentence(detail::get<tw_sentence *>(tw_parser_read, get(), text.data(), text.size()));
+    }
+
+    Analysis analyse(const Sentence &sentence) {
+        return Analysis({detail::get<tw_result *>(tw_parser_analyse, get(), sentence.get()), detail::Free()});
+    }
+
+    std::vector<Analysis> analyse_batch(const std::vector<Sentence> &sentences) {
+        std::vector<const tw_sentence *> handles;
+        for (const auto &sentence : sentences) handles.push_back(sentence.get());
+        std::vector<tw_result *> results(sentences.size());
+        detail::call(tw_parser_analyse_batch, get(), handles.data(), results.size(), results.data());
+        std::vector<Analysis> analyses;
+        for (tw_result *result : results) analyses.emplace_back(std::shared_ptr<tw_result>(result, detail::Free()));
+        return analyses;
+    }
+
+    /// What `treewright parse` writes for this input. A refused sentence throws, unless `refused` is there to count it.
+    std::string parse_document(std::string_view input, std::size_t *refused = nullptr) {
+        tw_buffer *output = nullptr;
+        detail::call(tw_parser_parse_memory, get(), input.data(), input.size(), &output, refused);
+        return detail::take(output);
+    }
+
+    /// The same, from one file to another in constant memory.
+    void parse_file(const std::string &input, const std::string &output, std::size_t *refused = nullptr) {
+        detail::call(tw_parser_parse_file, get(), detail::name(input), detail::name(output), refused);
+    }
+
+    std::optional<double> log_probability(const Tree &tree) {
+        return detail::number(detail::get<double>(tw_parser_log_probability, get(), tree.get()));
+    }
+
+private:
+    std::shared_ptr<Options::Progress> progress_;
+};
+
+/// How well test trees match gold trees.
+class Score : public detail::Handle<tw_score> {
+public:
+    using Handle::Handle;
+
+    static Score of_files(const std::string &gold, const std::string &test, const Options &options = {}) {
+        return Score(detail::get<tw_score *>(tw_score_files, detail::name(gold), detail::name(test), options.get()));
+    }
+    static Score of(const Treebank &gold, const Treebank &test, const Options &options = {}) {
+        return Score(detail::get<tw_score *>(tw_score_treebanks, gold.get(), test.get(), options.get()));
+    }
+
+    /// One figure, such as "f1" or "by_label/NP/recall".
+    double operator[](const std::string &figure) const {
+        return detail::get<double>(tw_score_get, get(), detail::name(figure));
+    }
+    std::string json() const { return tw_score_json(get()); }
+    std::string report() const { return tw_score_report(get()); }
+};
+
+/// Checks a treebank or model file, and describes it as JSON.
+inline std::string describe(const std::string &path, const Options &options = {}) {
+    return detail::text(tw_file_describe, detail::name(path), options.get());
+}
+
+/// The sentences of running English text, as views into it.
+inline std::vector<std::string_view> split_sentences(std::string_view text) {
+    std::vector<std::size_t> starts(text.size()), ends(text.size());
+    const auto count =
+        detail::get<std::size_t>(tw_text_split, text.data(), text.size(), text.size(), starts.data(), ends.data());
+    std::vector<std::string_view> sentences;
+    for (std::size_t i = 0; i < count; i++) sentences.push_back(text.substr(starts[i], ends[i] - starts[i]));
+    return sentences;
+}
+
+}  // namespace treewright
+
+#endif

@@ -1,0 +1,96 @@
+// Exercises the C++ wrapper.
+#include <cassert>
+#include <fstream>
+#include <iostream>
+#include <type_traits>
+
+#include <treewright.hpp>
+
+using namespace treewright;
+
+template <class... Handles>
+constexpr bool move_only = (... && (std::is_move_constructible_v<Handles> && !std::is_copy_constructible_v<Handles>));
+static_assert(move_only<Options, Tree, Treebank, Grammar, Sentence, Parser, Analysis, Score>);
+
+template <class Exception, class Work> Exception thrown(Work work) {
+    try {
+        work();
+    } catch (const Exception &exception) {
+        return exception;
+    }
+    std::abort();
+}
+
+const std::string first = "(ROOT (S (NP (N owls)) (VP (V hunt) (NP (N mice)))))";
+const std::string second = "(ROOT (S (NP (N mice) (N hunt)) (VP (V ends))))";
+
+Grammar trained(const Treebank &treebank) {
+    Options options{{"epochs", "60"}, {"hidden", "16"}};
+    options.on_progress([](double) { return false; });
+    assert(thrown<Error>([&] { Grammar::train(treebank, options); }).code == TW_ERROR_CANCELLED);
+    options.on_progress([](double) -> bool { throw 42; });
+    assert(thrown<int>([&] { Grammar::train(treebank, options); }) == 42);
+    Grammar::train(treebank, options.on_progress(nullptr), &treebank).save("model.tw");
+    Grammar grammar = Grammar::from_bytes(Grammar::load("model.tw").to_bytes());
+    assert(grammar.describe() == describe("model.tw"));
+    return grammar;
+}
+
+void trees(Parser &parser) {
+    Tree tree = parser.parse("owls hunt mice");
+    std::string labels;
+    for (Node node : tree) labels += node.label();
+    for (Node child : tree.at(1).children()) labels += child.parent()->label();
+    assert(labels == "ROOTSNPNVPVNPNSS" && !tree.root().parent() && tree.at(3).is_tag());
+    assert(tree.words()[2] == "mice" && tree.offset(2) == 10u && tree.outcome() == TW_PARSED);
+    assert(std::abs(*tree.log_probability() - *parser.log_probability(Tree::read(first))) < 1e-9);
+    assert(tree.draw({{"svg", "true"}}).find("<svg") == 0);
+    thrown<std::out_of_range>([&] { tree.at(8); });
+    Tree moved = std::move(tree);
+    assert(thrown<Error>([&] { tree.brackets(); }).code == TW_ERROR_USAGE);
+    Tree blank = parser.parse("");
+    assert(blank.begin() == blank.end() && blank.words().empty());
+}
+
+void analyses(Parser &parser) {
+    std::vector<Sentence> sentences;
+    sentences.push_back(Sentence({"owls", "hunt", "mice"}));
+    sentences.push_back(parser.read("one word too many"));
+    Tree runner_up = std::move(parser.analyse(sentences[0]).trees.at(1));
+    sentences[0].allow_tag(2, "V");
+    sentences[0].require(0, 2, "NP");
+    sentences[0].forbid(1, 2);
+    auto all = parser.analyse_batch(sentences);
+    assert(all[0].trees[0].brackets() == runner_up.brackets() && runner_up.score() < 0);
+    assert(all[0].spans.at(0).label == "S" && all[1].error->code == TW_ERROR_LIMIT);
+}
+
+int main() {
+    Treebank treebank = Treebank::read(first);
+    treebank.add(Tree::read(second));
+    treebank.append(Treebank());
+    treebank.save("gold.mrg");
+    std::string written;
+    for (Tree tree : Treebank::load("gold.mrg")) written += tree.brackets() + "\n";
+    assert(written == treebank.write() && treebank.draw().find("ROOT ─ S") == 0);
+
+    int reports = 0;
+    Parser parser(trained(treebank), Options{{"kbest", "2"}, {"max-words", "3"}, {"posteriors", "true"}}
+                                         .on_progress([&reports](double) { return ++reports; }));
+    trees(parser);
+    analyses(parser);
+    assert(parser.parse_batch({"owls hunt mice", "mice hunt ends"})[1].brackets() == second && reports > 0);
+    assert(thrown<Error>([&] { parser.parse_batch({"a", "caf\xe9"}); }).line == 2);
+
+    Parser plain(Grammar::load("model.tw"));
+    std::ofstream("in.txt") << treebank.write({{"to", "tokens"}});
+    plain.parse_file("in.txt", "out.mrg");
+    assert(Score::of_files("gold.mrg", "out.mrg")["f1"] == 100 && Score::of(treebank, treebank)["sentences"] == 2);
+    std::size_t refused = 0;
+    assert(plain.parse_document("\xff", &refused) == "(())\n" && refused == 1);
+
+    assert(thrown<Error>([] { Treebank::load("missing.mrg"); }).file == "missing.mrg");
+    assert(thrown<Error>([] { Options{{"efort", "fast"}}; }).code == TW_ERROR_USAGE);
+    assert(split_sentences("It rains. It pours.").at(1) == "It pours." && Options::help().find("`kbest`") != std::string::npos);
+    std::cout << "ok\n";
+}
