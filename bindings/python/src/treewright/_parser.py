@@ -43,8 +43,9 @@ class Analysis:
 def _analysis(result: Pointer) -> Analysis:
     trees = [library.tw_result_tree(result, rank) for rank in range(library.tw_result_tree_count(result))]
     start, end, probability = ctypes.c_size_t(), ctypes.c_size_t(), ctypes.c_double()
-    spans = []
-    while label := library.tw_result_span(result, len(spans), *map(ctypes.byref, (start, end, probability))):
+    spans: list[Span] = []
+    parts = ctypes.byref(start), ctypes.byref(end), ctypes.byref(probability)
+    while label := library.tw_result_span(result, len(spans), *parts):
         spans.append(Span(start.value, end.value, label.decode(), probability.value))
     error = library.tw_result_error(result)
     return Analysis([Tree._holding(Pointer(tree, None, result)) for tree in trees], spans, error and exception(error))
@@ -78,7 +79,7 @@ class Parser(Handle):
             return [analysis.trees[0] for analysis in analyses]
         count = len(texts)
         starts, lengths, trees = (ctypes.c_char_p * count)(), (ctypes.c_size_t * count)(), (ctypes.c_void_p * count)()
-        starts[:], lengths[:] = texts, list(map(len, texts))
+        starts[:], lengths[:] = list(texts), list(map(len, texts))
         with self._long_call() as parser:
             call(library.tw_parser_parse_batch, parser, starts, lengths, count, trees)
         return [Tree._holding(Pointer(tree, library.tw_tree_free)) for tree in trees]
