@@ -92,6 +92,7 @@ generated:
 
 bench: bench-bindings
 	$(CARGO) bench --bench features -- "$(DATA)/craft"
+	$(CARGO) bench --bench estimators -- "$(DATA)"
 	$(CARGO) bench --bench berkeley -- "$(JAR)" "$(DATA)" $(if $(GRAMMARS),"$(GRAMMARS)")
 
 bench-bindings: python jar

@@ -345,7 +345,8 @@ enum tw_status tw_treebank_describe(const struct tw_treebank *treebank,
 void tw_treebank_free(struct tw_treebank *treebank);
 
 /**
- * Learns a grammar. It reports progress, and can be cancelled.
+ * Learns a grammar. It reports progress, and can be cancelled. Cancelling during the search of the option
+ * "search-states" ends only the search: the call succeeds, with the best numbers of substates so far.
  */
 enum tw_status tw_grammar_train(const struct tw_treebank *treebank,
                                 const struct tw_options *options,
@@ -353,7 +354,7 @@ enum tw_status tw_grammar_train(const struct tw_treebank *treebank,
                                 struct tw_error **error);
 
 /**
- * The same, choosing the number of rounds on `dev` in place of the file that the option "dev" names.
+ * The same, with `dev` in place of the file that the option "dev" names.
  */
 enum tw_status tw_grammar_train_with_dev(const struct tw_treebank *treebank,
                                          const struct tw_treebank *dev,

@@ -39,18 +39,39 @@ table! {
 table! {
     /// Options of training a phrase-structure parser.
     TRAINING:
-    METHOD = "method", Choice(&["split-merge", "plain"]), "split-merge",
-        "How to estimate the grammar: latent substates by split-merge EM, or the plain treebank PCFG.";
+    METHOD = "method", Choice(&["split-merge", "spectral", "clustering", "anchor", "em", "plain"]), "split-merge",
+        "How to estimate the grammar. `em` is EM with fixed numbers of substates from a random start, and `plain` is the treebank PCFG.";
     WEIGHT = "weight", Real(0.001, 1000.0), "1",
         "How many times each tree of a treebank counts. It is read when the treebank is loaded; on the command line, give one per treebank, with commas between.";
     DEV = "dev", Text("FILE"), "",
-        "A treebank on which to choose the number of rounds. Without it, a slice of the training trees is held out for the choice and then put back.";
+        "A treebank on which to choose the number of rounds, or to search the numbers of substates. Without it, a slice of the training trees is held out for the choice and then put back.";
     ROUNDS = "rounds", Integer(0, 7), "", "Split-merge rounds. By default, as many as pay on held-out trees.";
     EPOCHS = "epochs", Integer(1, 1000), "",
-        "Passes of the span classifier over the treebank. By default 8, and more for a small treebank.";
+        "Passes of the span classifier over the treebank. By default 8, or 16 in a product, and more for a small treebank.";
     HIDDEN = "hidden", Integer(16, 512), "64",
         "Units in each direction of the span classifier's LSTM, rounded up to a multiple of 16.";
+    PRODUCT = "product", Integer(1, 16), "",
+        "Train this many grammars, each with a seed and a span classifier of its own, to be decoded together. By default one.";
+    PRODUCT_METHODS = "product-methods", Text("LIST"), "",
+        "Methods for the grammars of a product, with commas between, taken in turn in place of `method`.";
+    SAVE_STATE_COUNTS = "save-state-counts", Text("FILE"), "", "Write each symbol's number of substates to this file.";
     SEED = "seed", Integer(0, u64::MAX), "1", "The seed of every random choice.";
+}
+
+table! {
+    /// Options of the methods that fix the numbers of substates: spectral, clustering, anchor and em.
+    FIXED_STATES:
+    STATES = "states", Integer(1, 64), "24", "Substates for a common symbol. Rare symbols get fewer.";
+    STATE_COUNTS = "state-counts", Text("FILE"), "", "Read numbers of substates from this file, for the symbols that it lists.";
+    EM_ITERATIONS = "em-iterations", Integer(0, 10_000), "",
+        "Iterations of ordinary EM at the end: by default 40 for em, 5 for anchor and none for clustering.";
+    HEADS = "heads", Text("FILE"), "", "A head table, which adds head tags to the inside and outside features.";
+    FEATURE_NOISE = "feature-noise", Real(0.0, 0.9), "",
+        "The chance of dropping each feature of each node. By default 0.1 where a product repeats a method, and otherwise 0.";
+    SEARCH_STATES = "search-states", Flag, "false",
+        "Search each symbol's number of substates by F1 on the dev trees. Cancelling the search keeps the best so far.";
+    SEARCH_TRIALS = "search-trials", Integer(1, 1_000_000), "200", "The most grammars that the search tries.";
+    SEARCH_SECONDS = "search-seconds", Real(0.0, 1e7), "", "A time limit on the search. By default only its trials are limited.";
 }
 
 table! {
@@ -63,7 +84,7 @@ table! {
     POSTERIORS = "posteriors", Flag, "false", "Also give the posterior probability of each labelled span. Text output is then JSON.";
     JSON = "json", Flag, "false", "Write JSON.";
     SPAN_WEIGHT = "span-weight", Real(0.0, 10.0), "0.35",
-        "The weight of the span classifier's scores beside the grammar's. At 0 the classifier only prunes and tags.";
+        "The weight of the span classifier's scores beside the grammar's. At 0 the classifier only tags and rules out very unlikely spans, and parsing is slower.";
     TIME_LIMIT = "time-limit", Real(0.0, 1e6), "",
         "Seconds for one sentence, after which it gets the classifier's tree, marked as timed out. By default there is no limit.";
     MAX_WORDS = "max-words", Integer(1, 30_000), "1000", "The most words in a sentence to parse.";
@@ -102,6 +123,7 @@ const TABLES: &[(&str, &[Setting])] = &[
     ("Reading trees", TREES),
     ("Threads and SIMD", WORK),
     ("Training", TRAINING),
+    ("Training with fixed numbers of substates", FIXED_STATES),
     ("Parsing", PARSING),
     ("Scoring", SCORING),
     ("Writing treebanks", WRITING),

@@ -21,6 +21,7 @@ const TICK: Duration = Duration::from_millis(100);
 pub struct Watch {
     done: AtomicU64,
     cancelled: AtomicBool,
+    forgiven: AtomicBool,
     news: Mutex<News>,
     changed: Condvar,
 }
@@ -40,7 +41,16 @@ impl Watch {
         if before * 100 / WHOLE != (before + parts) * 100 / WHOLE {
             self.tell(|news| news.marks.push(before + parts));
         }
-        if self.cancelled.load(Relaxed) { Err(cancelled()) } else { Ok(()) }
+        self.check()
+    }
+
+    /// Lets a cancelled call go on to finish with what it has.
+    pub fn forgive(&self) {
+        self.forgiven.store(true, Relaxed);
+    }
+
+    fn check(&self) -> Result<()> {
+        if self.cancelled.load(Relaxed) && !self.forgiven.load(Relaxed) { Err(cancelled()) } else { Ok(()) }
     }
 
     fn tell(&self, change: impl FnOnce(&mut News)) {
@@ -108,7 +118,7 @@ pub fn run<T: Send>(
     });
     let value = outcome.expect("the work has ended").unwrap_or_else(|panic| resume_unwind(panic))?;
     report(WHOLE);
-    if watch.cancelled.load(Relaxed) { Err(cancelled()) } else { Ok(value) }
+    watch.check().map(|()| value)
 }
 
 /// The threads of a pool. They are joined, not only told to stop, since the host may unload the library

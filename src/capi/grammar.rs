@@ -22,7 +22,8 @@ fn handle(grammar: Grammar) -> tw_grammar {
     tw_grammar(Arc::new(grammar))
 }
 
-/// Learns a grammar. It reports progress, and can be cancelled.
+/// Learns a grammar. It reports progress, and can be cancelled. Cancelling during the search of the option
+/// "search-states" ends only the search: the call succeeds, with the best numbers of substates so far.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_grammar_train(
     treebank: *const tw_treebank,
@@ -33,7 +34,7 @@ pub unsafe extern "C" fn tw_grammar_train(
     unsafe { tw_grammar_train_with_dev(treebank, std::ptr::null(), options, grammar, error) }
 }
 
-/// The same, choosing the number of rounds on `dev` in place of the file that the option "dev" names.
+/// The same, with `dev` in place of the file that the option "dev" names.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_grammar_train_with_dev(
     treebank: *const tw_treebank,

@@ -62,7 +62,11 @@ impl Writer {
 }
 
 /// The sections of a file whose length and checksum are right.
-pub struct Sections<'a>(Vec<(&'a [u8], &'a [u8])>);
+pub struct Sections<'a> {
+    all: Vec<Section<'a>>,
+    /// Which of the sections of one name is read.
+    pub member: usize,
+}
 
 impl<'a> Sections<'a> {
     /// Checks a model of the given kind.
@@ -95,7 +99,7 @@ impl<'a> Sections<'a> {
             sections.push(section);
             rest = after;
         }
-        Ok(Self(sections))
+        Ok(Self { all: sections, member: 0 })
     }
 
     /// A section of numbers.
@@ -134,8 +138,17 @@ impl<'a> Sections<'a> {
         Ok(symbols)
     }
 
+    /// How many sections have this name.
+    pub fn count(&self, name: &str) -> usize {
+        self.named(name).count()
+    }
+
+    fn named(&self, name: &str) -> impl Iterator<Item = &Section<'a>> {
+        self.all.iter().filter(move |(known, _)| *known == name.as_bytes())
+    }
+
     fn bytes(&self, name: &str) -> Result<&'a [u8]> {
-        let section = self.0.iter().find(|(known, _)| *known == name.as_bytes());
+        let section = self.named(name).nth(self.member);
         section.map(|&(_, bytes)| bytes).ok_or_else(|| Error::damaged(format!("it has no `{name}` section")))
     }
 }

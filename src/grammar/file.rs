@@ -31,8 +31,10 @@ impl Grammar {
         file.lines("options", self.options.iter().flat_map(|(name, value)| [name.as_str(), value]));
         write_skeleton(&self.skeleton, &mut file);
         write_lexicon(&self.lexicon, &mut file);
-        write_latent(&self.latent, self.skeleton.rules.len(), &mut file);
-        self.network.write(&mut file);
+        for (latent, network) in self.latents.iter().zip(&self.networks) {
+            write_latent(latent, self.skeleton.rules.len(), &mut file);
+            network.write(&mut file);
+        }
         file.finish()
     }
 
@@ -50,7 +52,7 @@ impl Grammar {
     }
 
     pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let file = Sections::open(bytes, KIND)?;
+        let mut file = Sections::open(bytes, KIND)?;
         let options = file
             .lines("options")?
             .collect::<Vec<_>>()
@@ -59,13 +61,18 @@ impl Grammar {
             .collect();
         let skeleton = load_skeleton(&file)?;
         let lexicon = load_lexicon(&file, skeleton.alphabet.tags.len())?;
-        let latent = load_latent(&file, &skeleton, &lexicon)?;
-        let network = Network::load(&file)?;
-        require(
-            network.shape.tags == skeleton.alphabet.tags.len() && network.shape.classes == skeleton.class_count(),
-            "network.shape",
-        )?;
-        Ok(Self { skeleton, lexicon, latent, network, options })
+        let (mut latents, mut networks) = (Vec::new(), Vec::new());
+        for member in 0..file.count("latent.states").max(1) {
+            file.member = member;
+            latents.push(load_latent(&file, &skeleton, &lexicon)?);
+            let network = Network::load(&file)?;
+            require(
+                [network.shape.tags, network.shape.classes] == [skeleton.alphabet.tags.len(), skeleton.class_count()],
+                "network.shape",
+            )?;
+            networks.push(network);
+        }
+        Ok(Self { skeleton, lexicon, latents, networks, options })
     }
 }
 

@@ -5,7 +5,7 @@ use super::latent::{Latent, NO_CHILD};
 use crate::numeric::simd::{Cpu, Floats};
 use crate::numeric::tensor::{Contractor, power_of_two};
 
-/// Scratch for the derivations of one grammar. Each inside vector is scaled by a power of two, and
+/// Scratch for one derivation at a time. Each inside vector is scaled by a power of two, and
 /// each outside vector so that its dot product with the inside vector is 1.
 pub struct TreeScores {
     cpu: Cpu,
@@ -17,14 +17,22 @@ pub struct TreeScores {
 }
 
 impl TreeScores {
-    pub fn new(cpu: Cpu, latent: &Latent) -> Self {
-        let (contractor, stride) = (Contractor::new(cpu, latent.layout.widest()), latent.layout.stride());
-        Self { cpu, contractor, stride, inside: Floats::default(), outside: Floats::default(), scales: Vec::new() }
+    pub fn new(cpu: Cpu) -> Self {
+        Self {
+            cpu,
+            contractor: Contractor::new(cpu),
+            stride: 0,
+            inside: Floats::default(),
+            outside: Floats::default(),
+            scales: Vec::new(),
+        }
     }
 
     /// The sum over all substates, given each word's emission: its log magnitude, and whether it is
     /// positive. `None` if it is zero.
     pub fn inside(&mut self, latent: &Latent, steps: &[Step], emissions: &[u32]) -> Option<(f64, bool)> {
+        self.stride = latent.layout.stride();
+        self.contractor.fit(latent.layout.widest());
         let (stride, mut exponents) = (self.stride, 0i64);
         self.inside.reset(steps.len() * stride);
         self.scales.clear();

@@ -35,12 +35,15 @@ pub struct Layout {
     right: Vec<u8>,
     /// Emission e lies from `emissions[e]` to `emissions[e + 1]`.
     emissions: Vec<usize>,
+    stride: usize,
+    widest: usize,
 }
 
 impl Layout {
     /// A layout for these numbers of substates, with no rules yet.
     pub fn new(states: Vec<u16>) -> Self {
-        Self { states, blocks: Vec::new(), left: Vec::new(), right: Vec::new(), emissions: vec![0] }
+        let stride = padded(states.iter().copied().max().unwrap_or(1).into());
+        Self { stride, widest: 1, states, blocks: Vec::new(), left: Vec::new(), right: Vec::new(), emissions: vec![0] }
     }
 
     /// Adds the next rule, with its pairs of child substates, of which there is at least one.
@@ -57,6 +60,7 @@ impl Layout {
             self.right.push(z);
         }
         self.emissions = vec![block.values.end];
+        self.widest = self.widest.max(columns);
         self.blocks.push(block);
     }
 
@@ -83,12 +87,12 @@ impl Layout {
 
     /// The length of a vector that holds the substates of any symbol.
     pub fn stride(&self) -> usize {
-        padded(self.states.iter().copied().max().unwrap_or(1).into())
+        self.stride
     }
 
     /// The most columns of any rule.
     pub fn widest(&self) -> usize {
-        self.blocks.iter().map(|block| block.columns).max().unwrap_or(1)
+        self.widest
     }
 
     /// Where a rule's tensor lies, and the length of its rows.

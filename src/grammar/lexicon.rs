@@ -133,6 +133,11 @@ impl Lexicon {
         self.keys.get(key).map_or(&[], |key| self.entries_of(key))
     }
 
+    /// The keys that are words, with their numbers.
+    pub fn words(&self) -> impl Iterator<Item = (u32, &str)> {
+        (0..).zip(self.keys.iter()).filter(|(_, key)| !key.starts_with(ANY_WORD))
+    }
+
     pub fn entries_of(&self, key: u32) -> &[Entry] {
         &self.entries[self.first[key as usize] as usize..self.first[key as usize + 1] as usize]
     }

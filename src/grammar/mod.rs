@@ -1,6 +1,7 @@
 //! The latent-variable grammar: its symbols and rules, lexicon and numbers, whichever estimator made them.
 
 pub mod derivation;
+mod describe;
 mod file;
 pub mod inside;
 pub mod latent;

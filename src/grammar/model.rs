@@ -1,7 +1,5 @@
 //! A trained phrase-structure model.
 
-use serde_json::{Value, json};
-
 use super::derivation::{Made, Step};
 use super::inside::TreeScores;
 use super::latent::Latent;
@@ -14,8 +12,9 @@ use crate::classify::network::Network;
 pub struct Grammar {
     pub(crate) skeleton: Skeleton,
     pub(crate) lexicon: Lexicon,
-    pub(crate) latent: Latent,
-    pub(crate) network: Network,
+    /// One of each or, in a product, several.
+    pub(crate) latents: Vec<Latent>,
+    pub(crate) networks: Vec<Network>,
     /// The options that made it, with what was chosen for those left open.
     pub(crate) options: Vec<(String, String)>,
 }
@@ -26,25 +25,8 @@ impl Grammar {
         self.options.iter().find(|(known, _)| known == name).map(|(_, value)| value.as_str())
     }
 
-    /// Its sizes and the options that made it, as a JSON object.
-    pub fn describe(&self) -> Value {
-        let alphabet = &self.skeleton.alphabet;
-        let mut used = vec![false; alphabet.len()];
-        self.skeleton.rules.iter().for_each(|rule| used[rule.parent.index()] = true);
-        let symbols = alphabet.symbols().filter(|&symbol| alphabet.is_tag(symbol) || used[symbol.index()]);
-        json!({
-            "kind": "grammar",
-            "rules": self.skeleton.rules.len(),
-            "tags": alphabet.tags.len(),
-            "labels": alphabet.labels.len() - 1,
-            "substates": symbols.map(|symbol| self.latent.layout.states(symbol)).sum::<usize>(),
-            "vocabulary": self.lexicon.keys.iter().filter(|key| !key.starts_with(' ')).count(),
-            "options": self.options.iter().map(|(name, value)| (name.clone(), value.as_str().into())).collect::<serde_json::Map<_, _>>(),
-        })
-    }
-
-    /// The natural log of P(tree, words) for a derivation over canonical words. `None` where the
-    /// grammar gives it a negative score, which is no probability.
+    /// The natural log of P(tree, words) for a derivation over canonical words; for a product, of the mean
+    /// over its grammars. `None` where a grammar gives it a negative score, which is no probability.
     pub(crate) fn log_probability(
         &self,
         steps: &[Step],
@@ -54,7 +36,14 @@ impl Grammar {
         let tags = steps.iter().filter(|step| step.made == Made::Word).map(|step| step.symbol);
         let (emissions, probabilities): (Vec<_>, Vec<_>) =
             words.iter().zip(tags).map(|(word, tag)| self.lexicon.look_up(word.as_ref(), tag)).unzip();
-        let (rules, positive) = scores.inside(&self.latent, steps, &emissions).unwrap_or((f64::NEG_INFINITY, true));
-        positive.then(|| rules + probabilities.iter().map(|&p| f64::from(p).ln()).sum::<f64>())
+        let own = |latent| {
+            scores
+                .inside(latent, steps, &emissions)
+                .map_or(Some(f64::NEG_INFINITY), |(log, positive)| positive.then_some(log))
+        };
+        let logs = self.latents.iter().map(own).collect::<Option<Vec<_>>>()?;
+        let top = logs.iter().copied().fold(f64::MIN, f64::max);
+        let mean = logs.iter().map(|log| (log - top).exp()).sum::<f64>() / logs.len() as f64;
+        Some(top + mean.ln() + probabilities.iter().map(|&p| f64::from(p).ln()).sum::<f64>())
     }
 }

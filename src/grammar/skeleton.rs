@@ -161,6 +161,13 @@ impl Skeleton {
         &self.bottoms[class]
     }
 
+    /// The tags, and the symbols that have a rule.
+    pub fn used_symbols(&self) -> impl Iterator<Item = Symbol> {
+        let mut used = vec![false; self.alphabet.len()];
+        self.rules.iter().for_each(|rule| used[rule.parent.index()] = true);
+        self.alphabet.symbols().filter(move |&symbol| self.alphabet.is_tag(symbol) || used[symbol.index()])
+    }
+
     pub fn class_count(&self) -> usize {
         self.classes.len() + 1
     }

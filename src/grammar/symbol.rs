@@ -77,6 +77,17 @@ impl Alphabet {
         !self.is_tag(symbol) && (symbol.0 - self.root().0) % 2 == 1
     }
 
+    /// `tag`, `phrase` or `partial`.
+    pub fn kind(&self, symbol: Symbol) -> &'static str {
+        if self.is_tag(symbol) {
+            "tag"
+        } else if self.is_partial(symbol) {
+            "partial"
+        } else {
+            "phrase"
+        }
+    }
+
     /// The tag or label; for @A, that is A.
     pub fn name(&self, symbol: Symbol) -> &str {
         if self.is_tag(symbol) { self.tags.name(symbol.0) } else { self.labels.name((symbol.0 - self.root().0) / 2) }

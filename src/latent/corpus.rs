@@ -77,6 +77,18 @@ impl Corpus {
         Ok(Self { skeleton, lexicon, backoffs, emission_counts, samples, examples, vocabulary })
     }
 
+    /// The weighted count of each symbol.
+    pub fn symbol_counts(&self) -> Vec<f32> {
+        let mut counts = self.lexicon.tag_counts.clone();
+        counts.resize(self.skeleton.alphabet.len(), 0.0);
+        self.skeleton
+            .rules
+            .iter()
+            .zip(&self.skeleton.counts)
+            .for_each(|(rule, count)| counts[rule.parent.index()] += count);
+        counts
+    }
+
     /// A tree from elsewhere, if the grammar can derive it.
     pub fn sample(&self, tree: &Tree) -> Option<Sample> {
         let steps = self.skeleton.derive(tree).filter(|steps| !steps.is_empty())?;

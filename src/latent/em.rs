@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::corpus::{Corpus, Sample};
 use super::maximise::{Smoothing, maximise};
 use super::reshape::Counts;
+use crate::base::error::Result;
 use crate::grammar::derivation::{Made, RuleId};
 use crate::grammar::inside::TreeScores;
 use crate::grammar::latent::Latent;
@@ -42,7 +43,7 @@ impl<'a> Em<'a> {
         maximise(cpu, corpus, &counts, smoothing, &mut latent.values);
         let seen = vec![0.0; corpus.skeleton.rules.len() + corpus.backoffs.len()];
         let share = |_| Share {
-            scores: TreeScores::new(cpu, &latent),
+            scores: TreeScores::new(cpu),
             gradient: Floats::zeros(latent.layout.len()),
             seen: seen.clone(),
         };
@@ -52,10 +53,19 @@ impl<'a> Em<'a> {
     /// One E-step over `batch`, and one M-step. Old counts fade over about `memory` occurrences, or
     /// within a pass if that is fewer. With no memory and one batch, this is ordinary EM.
     pub fn step(&mut self, batch: &[&Sample], memory: f32) {
+        self.expect(batch);
+        self.update(memory);
+    }
+
+    fn expect(&mut self, batch: &[&Sample]) {
         let (latent, rules) = (&self.latent, self.corpus.skeleton.rules.len());
         self.shares.par_iter_mut().zip(batch.par_chunks(batch.len().div_ceil(SHARES))).for_each(|(share, samples)| {
             samples.iter().for_each(|sample| share.expect(latent, sample, rules));
         });
+    }
+
+    fn update(&mut self, memory: f32) {
+        let (latent, rules) = (&self.latent, self.corpus.skeleton.rules.len());
         let Corpus { skeleton, emission_counts, .. } = self.corpus;
         let ranges = (0..rules as u32)
             .map(|rule| latent.layout.rule(RuleId(rule)).0)
@@ -90,8 +100,31 @@ impl<'a> Em<'a> {
         let of = |scores: &mut TreeScores, sample: &&Sample| {
             Some(scores.inside(&self.latent, &sample.steps, &sample.emissions)?.0)
         };
-        samples.par_iter().map_init(|| TreeScores::new(self.cpu, &self.latent), of).collect()
+        samples.par_iter().map_init(|| TreeScores::new(self.cpu), of).collect()
     }
+}
+
+/// Iterations of ordinary, smoothed EM from `counts`. `advance` hears each further share of the work.
+pub fn iterate(
+    cpu: Cpu,
+    corpus: &Corpus,
+    counts: Counts,
+    iterations: usize,
+    advance: impl Fn(f64) -> Result<()> + Sync,
+) -> Result<Latent> {
+    let (mut em, samples) = (Em::new(cpu, corpus, counts, Smoothing::USUAL), corpus.samples.iter().collect::<Vec<_>>());
+    for iteration in 1..=iterations {
+        for batch in samples.chunks(1000) {
+            em.expect(batch);
+            advance(batch.len() as f64 / (iterations * samples.len()) as f64)?;
+        }
+        em.update(0.0);
+        // Not sooner, since from a random start no pair of substates has shown its worth yet.
+        if iteration % 10 == 0 && iteration >= 20 || iteration == iterations {
+            em = Em::new(cpu, corpus, em.counts.prune(corpus), Smoothing::USUAL);
+        }
+    }
+    Ok(em.latent)
 }
 
 impl Share {
@@ -121,7 +154,7 @@ mod tests {
             Treebank::load(Source::Memory(include_bytes!("../../examples/village-dev.mrg")), &Options::new()).unwrap();
         let corpus = Corpus::new(&treebank, 1).unwrap();
         let (samples, mut random) = (corpus.samples.iter().collect::<Vec<_>>(), fastrand::Rng::with_seed(1));
-        let splits = |symbol| symbol != corpus.skeleton.alphabet.root();
+        let splits = |symbol| 1 + usize::from(symbol != corpus.skeleton.alphabet.root());
         let counts = Counts::observed(&corpus).split(&corpus, splits, &mut random).split(&corpus, splits, &mut random);
         for cpu in Cpu::all() {
             let mut em = Em::new(cpu, &corpus, counts.clone(), Smoothing::NONE);

@@ -3,7 +3,7 @@
 use super::corpus::Corpus;
 use super::reshape::Counts;
 use crate::grammar::derivation::RuleId;
-use crate::grammar::latent::Latent;
+use crate::grammar::latent::{Latent, Layout};
 use crate::numeric::simd::{Cpu, Floats};
 
 /// Keeps a substate that nothing uses from dividing by zero.
@@ -23,6 +23,7 @@ pub struct Smoothing {
 }
 
 impl Smoothing {
+    pub const USUAL: Self = Self { rules: 0.01, rare_rules: 1.0, emissions: 0.15, backoff: 3.0 };
     pub const NONE: Self = Self { rules: 0.0, rare_rules: 0.0, emissions: 0.0, backoff: 0.0 };
 }
 
@@ -77,35 +78,47 @@ fn estimate_rules(
 }
 
 fn estimate_emissions(corpus: &Corpus, counts: &Counts, totals: &[Vec<f32>], smoothing: Smoothing, values: &mut [f32]) {
-    let (layout, tags) = (&counts.latent.layout, &corpus.lexicon.emission_tags);
-    let start = layout.all_emissions().start;
-    let place =
-        |emission: usize| layout.emission(emission as u32).start - start..layout.emission(emission as u32).end - start;
-    let values = &mut values[..layout.all_emissions().len()];
+    let layout = &counts.latent.layout;
+    let mut values = &mut values[..layout.all_emissions().len()];
     values.copy_from_slice(&counts.latent.values[layout.all_emissions()]);
-    for (emission, backoff) in corpus.backoffs.iter().enumerate().rev().filter(|(_, backoff)| backoff.pooled) {
-        if let Some(parent) = backoff.parent {
-            let (earlier, own) = values.split_at_mut(place(emission).start);
-            earlier[place(parent as usize)].iter_mut().zip(own).for_each(|(sum, count)| *sum += *count);
-        }
-    }
-    // P(substate | tag) for each tag, and then P(substate | tag, word) for each emission, parents first.
+    // P(substate | tag) for each tag, and then P(substate | tag, word) for each emission.
     let normalised = |counts: &Vec<f32>| {
         let total: f32 = counts.iter().sum();
         counts.iter().map(|count| count / total).collect::<Vec<_>>()
     };
     let priors: Vec<_> = totals[..corpus.lexicon.tag_counts.len()].iter().map(normalised).collect();
-    for (emission, (backoff, tag)) in corpus.backoffs.iter().zip(tags).enumerate() {
-        let (earlier, own) = values[..place(emission).end].split_at_mut(place(emission).start);
-        let general = backoff.parent.map_or(&priors[tag.index()][..], |parent| &earlier[place(parent as usize)]);
-        let weight = smoothing.backoff + TINY;
-        let scale = 1.0 / (own.iter().sum::<f32>() + weight);
-        own.iter_mut().zip(general).for_each(|(own, general)| *own = (*own + weight * general) * scale);
-    }
-    for (emission, tag) in tags.iter().enumerate() {
-        let own = &mut values[place(emission)];
-        for (own, prior) in own.iter_mut().zip(&priors[tag.index()]) {
+    back_off(corpus, layout, &priors, smoothing.backoff, |counts| counts.iter().sum(), values);
+    for prior in corpus.lexicon.emission_tags.iter().map(|tag| &priors[tag.index()]) {
+        for (own, prior) in values.split_off_mut(..prior.len()).into_iter().flatten().zip(prior) {
             *own = (1.0 - smoothing.emissions) * *own / prior + smoothing.emissions;
         }
+    }
+}
+
+/// Turns the sums of all the emissions into means, each pulled towards its parent's with the weight of
+/// `backoff` tokens, and a tag's most general one towards its prior. `tokens` says how many make a sum.
+pub fn back_off(
+    corpus: &Corpus,
+    layout: &Layout,
+    priors: &[Vec<f32>],
+    backoff: f32,
+    tokens: impl Fn(&[f32]) -> f32,
+    values: &mut [f32],
+) {
+    let start = layout.all_emissions().start;
+    let place =
+        |emission: usize| layout.emission(emission as u32).start - start..layout.emission(emission as u32).end - start;
+    for (emission, link) in corpus.backoffs.iter().enumerate().rev().filter(|(_, link)| link.pooled) {
+        if let Some(parent) = link.parent {
+            let (earlier, own) = values.split_at_mut(place(emission).start);
+            earlier[place(parent as usize)].iter_mut().zip(own).for_each(|(sum, count)| *sum += *count);
+        }
+    }
+    let weight = backoff + TINY;
+    for (emission, (link, tag)) in corpus.backoffs.iter().zip(&corpus.lexicon.emission_tags).enumerate() {
+        let (earlier, own) = values[..place(emission).end].split_at_mut(place(emission).start);
+        let general = link.parent.map_or(&priors[tag.index()][..], |parent| &earlier[place(parent as usize)]);
+        let scale = 1.0 / (tokens(own) + weight);
+        own.iter_mut().zip(general).for_each(|(own, general)| *own = (*own + weight * general) * scale);
     }
 }

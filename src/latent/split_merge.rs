@@ -23,9 +23,8 @@ const PROMISING_GAIN: f64 = 0.12;
 const LEAST_TO_SPLIT: f32 = 10.0;
 const BATCH_WORDS: usize = 16_000;
 
-const SMOOTHING: Smoothing = Smoothing { rules: 0.01, rare_rules: 1.0, emissions: 0.15, backoff: 3.0 };
 /// Just after a split, when twins must be free to part.
-const LIGHT_SMOOTHING: Smoothing = Smoothing { rules: 0.001, rare_rules: 0.1, emissions: 0.015, ..SMOOTHING };
+const LIGHT_SMOOTHING: Smoothing = Smoothing { rules: 0.001, rare_rules: 0.1, emissions: 0.015, ..Smoothing::USUAL };
 
 /// Some passes of EM, with the memory that [`Em::step`] takes.
 struct Phase {
@@ -92,9 +91,9 @@ pub fn train(
         return Ok((best.latent, 0));
     }
     trainer.samples = corpus.samples.iter().collect();
-    let mut em = Em::new(cpu, corpus, best.counts, SMOOTHING);
+    let mut em = Em::new(cpu, corpus, best.counts, Smoothing::USUAL);
     trainer.fit(&mut em, FINISH, 0.2)?;
-    Ok((Em::new(cpu, corpus, em.counts.prune(corpus), SMOOTHING).latent, done))
+    Ok((Em::new(cpu, corpus, em.counts.prune(corpus), Smoothing::USUAL).latent, done))
 }
 
 /// ln(1 + x), by its series where x is small, as it mostly is.
@@ -119,10 +118,15 @@ impl<'a, F: Fn(f64) -> Result<()> + Sync> Trainer<'a, F> {
         let splits = |symbol: Symbol| {
             symbol != corpus.skeleton.alphabet.root() && totals[symbol.index()].iter().sum::<f32>() >= LEAST_TO_SPLIT
         };
-        let mut em = Em::new(cpu, corpus, counts.split(corpus, splits, &mut self.random), LIGHT_SMOOTHING);
+        let mut em = Em::new(
+            cpu,
+            corpus,
+            counts.split(corpus, |symbol| 1 + usize::from(splits(symbol)), &mut self.random),
+            LIGHT_SMOOTHING,
+        );
         self.fit(&mut em, AFTER_SPLIT, 0.7 * share)?;
         let undone = self.cheapest_splits(&em)?;
-        let mut em = Em::new(cpu, corpus, em.counts.merge(corpus, &undone), SMOOTHING);
+        let mut em = Em::new(cpu, corpus, em.counts.merge(corpus, &undone), Smoothing::USUAL);
         self.fit(&mut em, AFTER_MERGE, 0.3 * share)?;
         Ok(em)
     }
@@ -144,7 +148,7 @@ impl<'a, F: Fn(f64) -> Result<()> + Sync> Trainer<'a, F> {
         let totals = frequencies(self.cpu, self.corpus, &em.counts.latent);
         let zeros: Vec<_> = totals.iter().map(|states| vec![0.0f32; states.len() / 2]).collect();
         let losses_in = |samples: &[&Sample]| {
-            let (mut scores, mut losses) = (TreeScores::new(self.cpu, &em.latent), zeros.clone());
+            let (mut scores, mut losses) = (TreeScores::new(self.cpu), zeros.clone());
             for Sample { steps, emissions, weight } in samples {
                 if scores.inside(&em.latent, steps, emissions).is_none() {
                     continue;

@@ -1,79 +1,266 @@
-//! Trains a whole model: the grammar and the span classifier, side by side.
+//! Trains a whole model: each grammar of a product and its span classifier, side by side.
 
 use std::path::Path;
+use std::sync::Arc;
+use std::time::Instant;
+
+use fastrand::Rng;
+use rayon::prelude::*;
 
 use super::corpus::Corpus;
+use super::em;
+use super::moments::{Estimator, Kind};
+use super::nodes::Nodes;
+use super::recipe::{Member, Method, Recipe, Search};
+use super::reshape::Counts;
+use super::search::{self, Found, Limits};
 use super::split_merge::{self, Rounds};
+use super::states::{self, StateCounts};
 use crate::base::error::{Error, Result};
-use crate::base::options::Options;
-use crate::base::settings::{DEV, EPOCHS, HIDDEN, METHOD, ROUNDS, SEED};
-use crate::base::threads;
-use crate::classify::network::Shape;
+use crate::base::options::{Options, Setting, Values};
+use crate::base::settings::*;
+use crate::base::threads::{self, Watch};
+use crate::classify::network::{Network, Shape};
 use crate::classify::train::{self, Plan};
 use crate::format::files::Source;
+use crate::grammar::latent::Latent;
 use crate::grammar::model::Grammar;
 use crate::numeric::float_mode::pool_thread;
 use crate::numeric::simd::{Cpu, padded};
+use crate::parse::parser::Parser;
+use crate::parse::prepared::Prepared;
 use crate::syntax::treebank::Treebank;
 
-/// The classifier's share of the time, for progress.
+/// For progress: the classifiers' share of training, and a search's share of all the work.
 const CLASSIFIER_SHARE: f64 = 0.7;
+const SEARCH_SHARE: f64 = 0.85;
 /// A word seen less often with a tag takes the substates of its signature.
 const OWN_EMISSION_FROM: u32 = 3;
 
 impl Grammar {
     /// Learns a model from a treebank. `dev`, or else the `dev` option, gives trees on which to choose
-    /// the number of rounds.
+    /// the number of rounds or to search the numbers of substates.
+    ///
+    /// Cancelling fails the call, except during a search, which then ends with the best counts so far.
     pub fn train(treebank: &Treebank, dev: Option<&Treebank>, options: &Options) -> Result<Self> {
+        let mut recipe = Recipe::new(options)?;
         let named = options.text(&DEV).filter(|_| dev.is_none());
         let loaded = named.map(|path| Treebank::load(Source::Path(Path::new(path)), options)).transpose()?;
         let dev = dev.or(loaded.as_ref());
-        let (cpu, method) = (Cpu::new(options), options.text(&METHOD).unwrap_or_default());
-        threads::run(threads::count(options), options, pool_thread, |watch| {
-            let corpus = Corpus::new(treebank, OWN_EMISSION_FROM)?;
-            let rounds = match (options.chosen(&ROUNDS), dev) {
-                _ if method == "plain" => Rounds::Exactly(0),
-                (Some(rounds), _) => Rounds::Exactly(rounds),
-                (None, Some(dev)) => Rounds::ByDev(dev.trees().filter_map(|tree| corpus.sample(tree)).collect()),
-                (None, None) => Rounds::ByHeldOut,
-            };
-            if matches!(&rounds, Rounds::ByDev(samples) if samples.is_empty()) {
-                let error = Error::input(
-                    "no dev tree can be built from the rules of the training trees; are they in the same scheme?",
-                );
-                return Err(named.map_or(error.clone(), |path| error.in_file(path)));
+        let grammar = threads::run(threads::count(options), options, pool_thread, |watch| {
+            if recipe.search.is_none() || dev.is_some() {
+                let job = Job::new(treebank, dev, &recipe, options, watch, 1.0)?;
+                if dev.is_some_and(|dev| dev.trees().all(|tree| job.corpus.sample(tree).is_none())) {
+                    let cause =
+                        "no dev tree can be built from the rules of the training trees; are they in the same scheme?";
+                    return Err(Error { file: named.map(String::from), ..Error::input(cause) });
+                }
+                return job.run();
             }
-            let plan = plan(&corpus, treebank.word_count(), options);
-            let (network, grammar) = rayon::join(
-                || {
-                    train::train(cpu, &corpus.vocabulary, &corpus.examples, &plan, |share| {
-                        watch.advance(CLASSIFIER_SHARE * share)
-                    })
-                },
-                || {
-                    split_merge::train(cpu, &corpus, &rounds, plan.seed, |share| {
-                        watch.advance((1.0 - CLASSIFIER_SHARE) * share)
-                    })
-                },
-            );
-            let (network, (latent, rounds)) = (network?, grammar?);
-            let chosen = [
-                (METHOD, method.to_owned()),
-                (ROUNDS, rounds.to_string()),
-                (EPOCHS, plan.epochs.to_string()),
-                (HIDDEN, plan.shape.hidden.to_string()),
-                (SEED, plan.seed.to_string()),
-            ];
-            let options = chosen.into_iter().map(|(setting, value)| (setting.name.to_owned(), value)).collect();
-            Ok(Self { skeleton: corpus.skeleton, lexicon: corpus.lexicon, latent, network, options })
-        })
+            // The classifier must not have seen the trees that judge the search, so it is trained twice.
+            let (kept, held_out) = hold_out(treebank);
+            let searched = Job::new(&kept, Some(&held_out), &recipe, options, watch, 0.9)?.run()?;
+            if searched.option(STOPPED_BY) == Some("cancel") {
+                return Ok(searched);
+            }
+            (recipe.search, recipe.state_counts) = (None, StateCounts::of(&searched));
+            Ok(Self { options: searched.options, ..Job::new(treebank, None, &recipe, options, watch, 0.1)?.run()? })
+        })?;
+        options.text(&SAVE_STATE_COUNTS).map(|path| StateCounts::of(&grammar).save(Path::new(path))).transpose()?;
+        Ok(grammar)
     }
 }
 
-fn plan(corpus: &Corpus, words: usize, options: &Options) -> Plan {
-    let (tags, classes) = (corpus.skeleton.alphabet.tags.len(), corpus.skeleton.class_count());
-    let shape = Shape { embedding: 48, hidden: padded(options.get(&HIDDEN)), span: 128, tags, classes };
-    // A small treebank needs more passes to get enough steps.
-    let epochs = options.chosen(&EPOCHS).unwrap_or((150_000 / words).clamp(8, 150));
-    Plan { shape, epochs, seed: options.get(&SEED) }
+/// Among a model's options, what cut its search short.
+const STOPPED_BY: &str = "search-stopped-by";
+
+/// A treebank without every tenth tree, or fewer where that makes 2,000, and those trees.
+fn hold_out(treebank: &Treebank) -> (Treebank, Treebank) {
+    let (stride, mut parts) = ((treebank.entries.len() / 2000).max(10), [Treebank::default(), Treebank::default()]);
+    treebank
+        .entries
+        .iter()
+        .enumerate()
+        .for_each(|(index, entry)| parts[usize::from(index % stride == stride - 1)].entries.push(entry.clone()));
+    parts.into()
+}
+
+struct Job<'a> {
+    cpu: Cpu,
+    corpus: Corpus,
+    nodes: Option<Nodes>,
+    dev: Option<&'a Treebank>,
+    recipe: &'a Recipe,
+    options: &'a Options,
+    watch: &'a Watch,
+    /// Of the whole call's progress.
+    share: f64,
+}
+
+impl<'a> Job<'a> {
+    fn new(
+        treebank: &Treebank,
+        dev: Option<&'a Treebank>,
+        recipe: &'a Recipe,
+        options: &'a Options,
+        watch: &'a Watch,
+        share: f64,
+    ) -> Result<Self> {
+        let corpus = Corpus::new(treebank, OWN_EMISSION_FROM)?;
+        watch.advance(0.0)?;
+        let featured = recipe.members.iter().any(|member| matches!(member.method, Method::Moments(_)));
+        let nodes = featured.then(|| Nodes::new(&corpus, recipe.heads.as_ref()));
+        Ok(Self { cpu: Cpu::new(options), corpus, nodes, dev, recipe, options, watch, share })
+    }
+
+    fn run(self) -> Result<Grammar> {
+        let members = &self.recipe.members;
+        let each =
+            self.share * if self.recipe.search.is_some() { 1.0 - SEARCH_SHARE } else { 1.0 } / members.len() as f64;
+        let networks = || {
+            members.par_iter().map(|member| self.network(member, CLASSIFIER_SHARE * each)).collect::<Result<Vec<_>>>()
+        };
+        let latents = |searched: Option<&Found>| {
+            let states = |member: &Member| searched.map_or_else(|| self.states(member), |found| found.states.clone());
+            members
+                .par_iter()
+                .map(|member| self.latent(member, &states(member), (1.0 - CLASSIFIER_SHARE) * each))
+                .collect::<Result<Vec<_>>>()
+        };
+        let (networks, latents, found) = match self.recipe.search {
+            None => {
+                let (networks, latents) = rayon::join(networks, || latents(None));
+                (networks?, latents?, None)
+            }
+            Some(search) => {
+                let networks = networks()?;
+                let found = self.search(search, &networks)?;
+                (networks, latents(Some(&found))?, Some(found))
+            }
+        };
+        let (latents, rounds): (_, Vec<_>) = latents.into_iter().unzip();
+        let mut options = self.record(rounds.into_iter().flatten().next());
+        options.extend(found.and_then(|found| found.stopped_by).map(|cause| (STOPPED_BY.into(), cause.into())));
+        Ok(Grammar { skeleton: self.corpus.skeleton, lexicon: self.corpus.lexicon, latents, networks, options })
+    }
+
+    /// A small treebank needs more passes to get enough steps. Longer training overfits one classifier, but
+    /// averaging several cancels that.
+    fn epochs(&self) -> usize {
+        let words: usize = self.corpus.examples.iter().map(|example| example.words.len()).sum();
+        self.options
+            .chosen(&EPOCHS)
+            .unwrap_or((150_000 / words).clamp(if self.recipe.members.len() > 1 { 16 } else { 8 }, 150))
+    }
+
+    fn network(&self, member: &Member, share: f64) -> Result<Network> {
+        let Corpus { skeleton, vocabulary, examples, .. } = &self.corpus;
+        let (hidden, tags) = (padded(self.options.get(&HIDDEN)), skeleton.alphabet.tags.len());
+        let shape = Shape { embedding: 48, hidden, span: 128, tags, classes: skeleton.class_count() };
+        train::train(
+            self.cpu,
+            vocabulary,
+            examples,
+            &Plan { shape, epochs: self.epochs(), seed: member.seed },
+            |done| self.watch.advance(share * done),
+        )
+    }
+
+    fn states(&self, member: &Member) -> Vec<u16> {
+        self.recipe.state_counts.for_corpus(&self.corpus, member.states)
+    }
+
+    fn estimator(&self, member: &Member, kind: Kind, most: &[u16]) -> Result<Estimator<'_>> {
+        let data = (&self.corpus, self.nodes.as_ref().expect("a member needs them"));
+        Estimator::new(self.cpu, data, kind, most, (member.noise, member.seed), &|| self.watch.advance(0.0))
+    }
+
+    /// One grammar, with its number of rounds if it has any.
+    fn latent(&self, member: &Member, states: &[u16], share: f64) -> Result<(Latent, Option<usize>)> {
+        let (corpus, advance) = (&self.corpus, |done: f64| self.watch.advance(share * done));
+        let counts = match member.method {
+            Method::SplitMerge => {
+                let rounds = match (self.options.chosen(&ROUNDS), self.dev) {
+                    (Some(rounds), _) => Rounds::Exactly(rounds),
+                    (None, Some(dev)) => Rounds::ByDev(dev.trees().filter_map(|tree| corpus.sample(tree)).collect()),
+                    (None, None) => Rounds::ByHeldOut,
+                };
+                return split_merge::train(self.cpu, corpus, &rounds, member.seed, advance)
+                    .map(|(latent, rounds)| (latent, Some(rounds)));
+            }
+            Method::Plain => {
+                return split_merge::train(self.cpu, corpus, &Rounds::Exactly(0), member.seed, advance)
+                    .map(|(latent, _)| (latent, None));
+            }
+            Method::Em => Counts::observed(corpus).split(
+                corpus,
+                |symbol| states[symbol.index()].into(),
+                &mut Rng::with_seed(member.seed),
+            ),
+            Method::Moments(kind) => {
+                let estimator = self.estimator(member, kind, states)?;
+                let estimate = estimator.estimate(states, &|| advance(0.0))?;
+                if kind == Kind::Spectral || member.em_iterations == 0 {
+                    return advance(1.0).map(|()| (estimator.latent(&estimate), None));
+                }
+                estimator.counts(&estimate)
+            }
+        };
+        Ok((em::iterate(self.cpu, corpus, counts, member.em_iterations, advance)?, None))
+    }
+
+    /// Searches with the first member that can be searched. Every member then takes the counts found.
+    fn search(&self, search: Search, networks: &[Network]) -> Result<Found> {
+        let searchable =
+            |member: &'a Member| if let Method::Moments(kind) = member.method { Some((member, kind)) } else { None };
+        let (member, kind) =
+            self.recipe.members.iter().find_map(searchable).expect("the recipe has checked that there is one");
+        let limits = Limits { trials: search.trials, deadline: search.time.map(|time| Instant::now() + time) };
+        let (start, root) = (self.states(member), self.corpus.skeleton.alphabet.root());
+        let mut most: Vec<_> = start.iter().map(|&states| (2 * states + 1).min(states::MOST)).collect();
+        most[root.index()] = 1;
+        let estimator = self.estimator(member, kind, &most)?;
+        let estimate = estimator.estimate(&start, &|| self.watch.advance(0.0))?;
+
+        let Corpus { skeleton, lexicon, .. } = &self.corpus;
+        let latents = vec![estimator.latent(&estimate)];
+        let grammar = Grammar {
+            skeleton: skeleton.clone(),
+            lexicon: lexicon.clone(),
+            latents,
+            networks: networks.to_vec(),
+            options: Vec::new(),
+        };
+        let mut parser = Parser::new(
+            Arc::new(grammar),
+            &Options::new().with(SIMD.name, self.options.text(&SIMD).unwrap_or_default())?,
+        );
+        let prepare = |gold| self.watch.advance(0.0).map(|()| Prepared::new(&mut parser, gold)).transpose();
+        let dev: Vec<_> = self.dev.into_iter().flat_map(Treebank::trees).filter_map(prepare).collect::<Result<_>>()?;
+        Ok(search::search(&estimator, estimate, &dev, &limits, self.watch, self.share * SEARCH_SHARE))
+    }
+
+    /// The options that made the model, with what was chosen for those left open. Paths are left out.
+    fn record(&self, rounds: Option<usize>) -> Vec<(String, String)> {
+        let value = |setting: &Setting| match setting.name {
+            name if name == ROUNDS.name => rounds.map(|rounds| rounds.to_string()),
+            name if name == EPOCHS.name => Some(self.epochs().to_string()),
+            name if name == METHOD.name && self.options.text(&PRODUCT_METHODS).is_some() => None,
+            name if [METHOD.name, HIDDEN.name, SEED.name].contains(&name) => {
+                self.options.text(setting).map(String::from)
+            }
+            _ if matches!(setting.values, Values::Text("FILE")) => None,
+            _ => self
+                .options
+                .text(setting)
+                .filter(|&value| value != setting.default)
+                .map(|value| value.replace(char::is_whitespace, "")),
+        };
+        TRAINING
+            .iter()
+            .chain(FIXED_STATES)
+            .filter(|setting| setting.name != WEIGHT.name)
+            .filter_map(|setting| Some((setting.name.to_owned(), value(setting)?)))
+            .collect()
+    }
 }

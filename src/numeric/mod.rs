@@ -5,7 +5,9 @@
 
 pub mod adam;
 pub mod float_mode;
+pub mod kmeans;
 pub mod matrix;
 pub mod simd;
+pub mod svd;
 pub mod tensor;
 pub mod vector;

@@ -44,9 +44,15 @@ pub struct Contractor {
 }
 
 impl Contractor {
-    /// Scratch for tensors of up to `columns` columns.
-    pub fn new(cpu: Cpu, columns: usize) -> Self {
-        Self { cpu, products: Floats::zeros(columns), flows: Floats::zeros(columns) }
+    pub fn new(cpu: Cpu) -> Self {
+        Self { cpu, products: Floats::default(), flows: Floats::default() }
+    }
+
+    /// Makes room for tensors of up to `columns` columns.
+    pub fn fit(&mut self, columns: usize) {
+        if self.products.len() < columns {
+            (self.products, self.flows) = (Floats::zeros(columns), Floats::zeros(columns));
+        }
     }
 
     /// `parent[x] = Σ T(x, y, z) left[y] right[z]`. Vectors over substates are whole lines.
@@ -245,8 +251,8 @@ mod tests {
             let [left, right, parent] = [2, 3, 4].map(|seed| random_floats(stride, seed));
             let (mut expected, mut sums) = ([(); 3].map(|()| vec![0.0; stride]), vec![0.0; weights.len()]);
             let tensor = Tensor { left: &ys, right: &zs, columns, states, weights: &weights };
-            let ([mut inside, mut to_left, mut to_right], mut contractor) =
-                (expected.clone(), Contractor::new(cpu, columns));
+            let ([mut inside, mut to_left, mut to_right], mut contractor) = (expected.clone(), Contractor::new(cpu));
+            contractor.fit(columns);
             contractor.inside(tensor, &left, &right, &mut inside);
             contractor.outside(tensor, &parent, [&left, &right], [&mut to_left, &mut to_right]);
             contractor.accumulate(tensor, &parent, [&left, &right], &mut sums);

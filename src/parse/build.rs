@@ -7,7 +7,7 @@ use super::forest::{Edge, Forest, Kind, NO_NODE, Node};
 use super::limits::{Beams, Budget, Stop};
 use super::request::Request;
 use super::spans::SpanChart;
-use crate::classify::network::Activations;
+use crate::classify::committee::Committee;
 use crate::grammar::model::Grammar;
 use crate::grammar::symbol::Symbol;
 
@@ -25,11 +25,11 @@ const DRAFT_EDGES_PER_WORD: usize = 2000;
 const EDGES_PER_WORD: usize = 250;
 const SPARE_WORDS: usize = 400;
 
-/// What a forest is built from. The activations hold the classes of `spans`.
+/// What a forest is built from. The committee holds the classes of `spans`.
 pub struct Evidence<'a> {
     pub grammar: &'a Grammar,
     pub request: &'a Request<'a>,
-    pub activations: &'a Activations,
+    pub committee: &'a Committee,
     pub chart: &'a SpanChart,
     pub spans: &'a [[u32; 2]],
     pub span_weight: f32,
@@ -79,7 +79,7 @@ impl Builder {
                 return Err(Stop::Crowded);
             }
             let [start, end] = span.map(|gap| gap as usize);
-            let classes = &evidence.activations.classes(index)[..evidence.grammar.skeleton.class_count()];
+            let classes = &evidence.committee.classes(index)[..evidence.grammar.skeleton.class_count()];
             // An unlikely span has used up part of the beam already.
             let beam = (evidence.beams.classes + evidence.chart.margin(start, end)).max(0.0);
             let floor = match evidence.request.demands_on(span) {
@@ -105,13 +105,13 @@ impl Builder {
         self.prune(evidence, forest)
     }
 
-    fn add_tags(&mut self, Evidence { grammar, request, activations, beams, .. }: &Evidence, position: usize) {
+    fn add_tags(&mut self, Evidence { grammar, request, committee, beams, .. }: &Evidence, position: usize) {
         let mut tags = std::mem::take(&mut self.tags);
         tags.clear();
         tags.extend(request.given_tags(position));
         let guessed = tags.is_empty();
         if guessed {
-            let scores = &activations.tags(position)[..grammar.lexicon.tag_counts.len()];
+            let scores = &committee.tags(position)[..grammar.lexicon.tag_counts.len()];
             let floor = scores.iter().copied().fold(f32::MIN, f32::max) - beams.tags;
             tags.extend((0..).map(Symbol).zip(scores.iter().copied()).filter(|&(_, score)| score >= floor));
         }
@@ -175,6 +175,8 @@ impl Builder {
         let (skeleton, demands) = (&evidence.grammar.skeleton, evidence.request.demands_on(span));
         let whole = (span[1] - span[0]) as usize == evidence.request.words.len();
         let odds = evidence.chart.odds(span[0] as usize, span[1] as usize);
+        // A classifier that has no say in the tree has none in which edges survive.
+        let pruning_weight = if evidence.span_weight == 0.0 { 0.0 } else { PRUNING_CLASSIFIER };
         for bottom in bottoms {
             let Draft { symbol, inside, .. } = self.nodes[bottom];
             for (index, lift) in (0..).zip(skeleton.lifts(symbol)) {
@@ -192,7 +194,7 @@ impl Builder {
                     children: [bottom as u32, NO_NODE],
                     weight,
                 };
-                let score = PRUNING_GRAMMAR * lift.log_probability + PRUNING_CLASSIFIER * (odds + class);
+                let score = PRUNING_GRAMMAR * lift.log_probability + pruning_weight * (odds + class);
                 self.add(lift.top, span, edge, score, inside + score);
             }
         }

@@ -7,9 +7,6 @@ use std::collections::BinaryHeap;
 use super::forest::{Forest, Kind, NO_NODE};
 use crate::grammar::derivation::{Made, Step};
 
-/// The posterior given to an edge that has less, so that every tree has a score.
-const LEAST_POSTERIOR: f32 = 1e-20;
-
 /// One derivation of a node: an edge, and the rank of the derivation of each child.
 #[derive(Clone, Copy, PartialEq)]
 struct Choice {
@@ -42,15 +39,14 @@ struct Further {
 
 pub struct Decoder<'a> {
     forest: &'a Forest,
-    scores: Vec<f32>,
+    scores: &'a [f32],
     best: Vec<Choice>,
     further: Vec<Further>,
 }
 
 impl<'a> Decoder<'a> {
-    /// Signed posteriors count by their magnitude.
-    pub fn new(forest: &'a Forest, posteriors: &[f32]) -> Self {
-        let scores = posteriors.iter().map(|posterior| posterior.abs().max(LEAST_POSTERIOR).ln()).collect();
+    /// `scores` has the log posterior of each edge.
+    pub fn new(forest: &'a Forest, scores: &'a [f32]) -> Self {
         let mut decoder = Self { forest, scores, best: Vec::with_capacity(forest.nodes.len()), further: Vec::new() };
         for node in 0..forest.nodes.len() {
             let best = forest.edges_of(node).filter_map(|edge| decoder.choose(edge, [0, 0])).max();

@@ -2,16 +2,16 @@
 
 use super::request::{Demands, Request};
 use super::spans::SpanChart;
-use crate::classify::network::Activations;
+use crate::classify::committee::Committee;
 use crate::grammar::model::Grammar;
 use crate::grammar::symbol::Symbol;
 use crate::numeric::simd::Cpu;
 use crate::syntax::tree::{ROOT, Tree, TreeBuilder};
 
 /// The chart's best spans, each with its likeliest chain that meets the constraints.
-pub fn tree(cpu: Cpu, grammar: &Grammar, activations: &mut Activations, chart: &SpanChart, request: &Request) -> Tree {
+pub fn tree(cpu: Cpu, grammar: &Grammar, committee: &mut Committee, chart: &SpanChart, request: &Request) -> Tree {
     let (spans, alphabet) = (chart.best_tree(), &grammar.skeleton.alphabet);
-    grammar.network.classify(cpu, activations, &spans, spans.len());
+    committee.classify(cpu, &grammar.networks, &spans);
     let mut builder = TreeBuilder::default();
     builder.open(ROOT);
     // The end of each open span, and the depth at which it began.
@@ -19,7 +19,7 @@ pub fn tree(cpu: Cpu, grammar: &Grammar, activations: &mut Activations, chart: &
     for (index, &[start, end]) in spans.iter().enumerate() {
         open.push((end, builder.depth()));
         let chain =
-            chain(grammar, activations.classes(index), request.demands_on([start, end]).unwrap_or(&Demands::default()));
+            chain(grammar, committee.classes(index), request.demands_on([start, end]).unwrap_or(&Demands::default()));
         chain
             .iter()
             .filter(|&&label| !alphabet.is_partial(label))
@@ -28,7 +28,7 @@ pub fn tree(cpu: Cpu, grammar: &Grammar, activations: &mut Activations, chart: &
             continue;
         }
         let position = start as usize;
-        let guessed = (0..alphabet.tags.len() as u32).map(Symbol).zip(activations.tags(position).iter().copied());
+        let guessed = (0..alphabet.tags.len() as u32).map(Symbol).zip(committee.tags(position).iter().copied());
         let (tag, word) = request
             .leaf(likeliest(request.given_tags(position)).or_else(|| likeliest(guessed)).unwrap_or_default(), position);
         builder.leaf(tag, word);

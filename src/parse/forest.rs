@@ -44,7 +44,7 @@ impl Edge {
 }
 
 /// Children come before their parents, and the root is last.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Forest {
     pub nodes: Vec<Node>,
     pub edges: Vec<Edge>,

@@ -23,6 +23,11 @@ impl Beams {
         }
     }
 
+    /// Tight pruning would let the classifier choose the tree even with its scores turned off.
+    pub fn for_grammar_alone(self) -> Self {
+        Self { tags: self.tags, edges: self.edges * 0.7, ..self.times(1.8) }
+    }
+
     pub fn times(self, factor: f32) -> Self {
         Self {
             tags: self.tags * factor,

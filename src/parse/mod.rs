@@ -9,6 +9,7 @@ mod forest;
 mod limits;
 pub mod parser;
 mod posterior;
+pub mod prepared;
 mod request;
 pub mod result;
 mod spans;

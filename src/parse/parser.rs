@@ -19,7 +19,7 @@ use crate::base::options::Options;
 use crate::base::settings::{
     EFFORT, INPUT, JSON, KBEST, MAX_CHART_MIB, MAX_TOKEN_BYTES, MAX_WORDS, POSTERIORS, SPAN_WEIGHT, TIME_LIMIT,
 };
-use crate::classify::network::Activations;
+use crate::classify::committee::Committee;
 use crate::format::brackets::check_token;
 use crate::format::sentences::Input;
 use crate::grammar::derivation::to_tree;
@@ -53,12 +53,14 @@ struct Settings {
 impl Settings {
     fn new(options: &Options) -> Self {
         let (kbest, posteriors) = (options.chosen(&KBEST), options.get(&POSTERIORS));
+        let (beams, span_weight) =
+            (Beams::for_effort(options.text(&EFFORT).unwrap_or_default()), options.get(&SPAN_WEIGHT));
         Self {
-            beams: Beams::for_effort(options.text(&EFFORT).unwrap_or_default()),
+            beams: if span_weight == 0.0 { beams.for_grammar_alone() } else { beams },
             trees: kbest.unwrap_or(1),
             log_probabilities: kbest.is_some() || posteriors || options.get(&JSON),
             posteriors,
-            span_weight: options.get(&SPAN_WEIGHT),
+            span_weight,
             time_limit: options.chosen(&TIME_LIMIT).map(Duration::from_secs_f64),
             max_words: options.get(&MAX_WORDS),
             max_token_bytes: options.get(&MAX_TOKEN_BYTES),
@@ -76,11 +78,11 @@ pub struct Parser {
     pub(super) input: Input,
     settings: Settings,
     cpu: Cpu,
-    activations: Activations,
+    committee: Committee,
     chart: SpanChart,
     spans: Vec<[u32; 2]>,
     builder: Builder,
-    forest: Forest,
+    pub(super) forest: Forest,
     posteriors: Posteriors,
     tree_scores: TreeScores,
 }
@@ -95,13 +97,13 @@ impl Parser {
             input: Input::named(options.text(&INPUT).or(grammar.option(INPUT.name))),
             settings: Settings::new(options),
             cpu,
-            activations: Activations::default(),
+            committee: Committee::default(),
             chart: SpanChart::default(),
             spans: Vec::new(),
             builder: Builder::default(),
             forest: Forest::default(),
-            posteriors: Posteriors::new(cpu, &grammar.latent),
-            tree_scores: TreeScores::new(cpu, &grammar.latent),
+            posteriors: Posteriors::new(cpu),
+            tree_scores: TreeScores::new(cpu),
             grammar,
         }
     }
@@ -155,8 +157,8 @@ impl Parser {
     }
 
     fn answer(&mut self, request: &Request, budget: &Budget) -> Result<Parse, Stop> {
-        self.grammar.network.read(self.cpu, &request.words, &mut self.activations);
-        self.chart.score(self.cpu, &self.grammar, &mut self.activations, request)?;
+        self.committee.read(self.cpu, &self.grammar.networks, &request.words);
+        self.chart.score(self.cpu, &self.grammar, &mut self.committee, request)?;
         let outcome = match self.chart.solve(self.cpu, budget).and_then(|()| self.widen(request, budget)) {
             Ok(parse) if request.has_foreign_tags => return Ok(Parse { outcome: Outcome::Loosened, ..parse }),
             Ok(parse) => return Ok(parse),
@@ -164,7 +166,7 @@ impl Parser {
             Err(Stop::Time) => Outcome::TimedOut,
             Err(Stop::NoTree | Stop::Crowded) => Outcome::Fallback,
         };
-        Ok(unscored(fallback::tree(self.cpu, &self.grammar, &mut self.activations, &self.chart, request), outcome))
+        Ok(unscored(fallback::tree(self.cpu, &self.grammar, &mut self.committee, &self.chart, request), outcome))
     }
 
     /// Searches ever more widely until there are enough trees. Asking for more never changes the first.
@@ -190,16 +192,16 @@ impl Parser {
     }
 
     fn search(&mut self, request: &Request, beams: Beams, budget: &Budget) -> Result<Parse, Stop> {
-        let Self { grammar, settings, activations, chart, spans, forest, .. } = self;
+        let Self { grammar, settings, committee, chart, spans, forest, .. } = self;
         chart.select(&beams, spans);
-        grammar.network.classify(self.cpu, activations, spans, spans.len());
+        committee.classify(self.cpu, &grammar.networks, spans);
         self.builder.build(
-            &Evidence { grammar, request, activations, chart, spans, span_weight: settings.span_weight, beams },
+            &Evidence { grammar, request, committee, chart, spans, span_weight: settings.span_weight, beams },
             budget,
             forest,
         )?;
-        self.posteriors.compute(&grammar.latent, forest, budget)?;
-        let mut decoder = Decoder::new(forest, &self.posteriors.of_edges);
+        self.posteriors.compute(&grammar.latents, forest, budget)?;
+        let mut decoder = Decoder::new(forest, &self.posteriors.scores);
         let mut parse = Parse::default();
         for (steps, score) in (0..settings.trees).map_while(|rank| decoder.nth(rank)) {
             let tree = to_tree(&steps, &grammar.skeleton.alphabet, &grammar.skeleton.rules, |tag, position| {
@@ -214,7 +216,7 @@ impl Parser {
             }
         }
         if settings.posteriors {
-            parse.posteriors = span_posteriors(grammar, forest, &self.posteriors.of_edges);
+            parse.posteriors = span_posteriors(grammar, forest, &self.posteriors.means);
         }
         Ok(parse)
     }
@@ -240,12 +242,12 @@ fn span_posteriors(grammar: &Grammar, forest: &Forest, of_edges: &[f32]) -> Vec<
                 f64::from(posterior);
         }
     }
-    let reported = sums.into_iter().filter(|(_, sum)| sum.abs() >= LEAST_REPORTED_POSTERIOR);
+    let reported = sums.into_iter().filter(|(_, sum)| *sum >= LEAST_REPORTED_POSTERIOR);
     reported
         .map(|((start, Reverse(end), label), sum)| SpanPosterior {
             span: start..end,
             label: alphabet.name(label).to_owned(),
-            probability: sum.min(1.0),
+            probability: sum.clamp(0.0, 1.0),
         })
         .collect()
 }

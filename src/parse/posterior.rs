@@ -9,6 +9,10 @@ use crate::grammar::latent::{Latent, NO_CHILD};
 use crate::numeric::simd::{Cpu, Floats};
 use crate::numeric::tensor::{Contractor, power_of_two};
 
+/// The posterior given to an edge that has less, so that every tree has a score.
+const LEAST_POSTERIOR: f32 = 1e-20;
+/// An edge with less under the first grammar of a product keeps that posterior under the others.
+const SETTLED: f32 = 1e-3;
 /// The exponent of a node whose vector is zero.
 const DEAD: i32 = -(1 << 28);
 
@@ -22,26 +26,66 @@ pub struct Posteriors {
     /// What each edge adds to its parent's inside vector: a vector, and the factor on it.
     parts: Floats,
     factors: Vec<f32>,
-    /// The posterior of each edge.
-    pub of_edges: Vec<f32>,
+    /// The posterior of each edge under one grammar.
+    of_edges: Vec<f32>,
+    /// The edges that the first grammar of a product found so unlikely that the others are not asked.
+    settled: Vec<bool>,
+    /// For each edge, the sum over the grammars of the log of its posterior's magnitude.
+    pub scores: Vec<f32>,
+    /// For each edge, its mean posterior over the grammars.
+    pub means: Vec<f32>,
 }
 
 impl Posteriors {
-    pub fn new(cpu: Cpu, latent: &Latent) -> Self {
+    pub fn new(cpu: Cpu) -> Self {
         Self {
             cpu,
-            contractor: Contractor::new(cpu, latent.layout.widest()),
-            stride: latent.layout.stride(),
+            contractor: Contractor::new(cpu),
+            stride: 0,
             inside: Floats::default(),
             outside: Floats::default(),
             exponents: Vec::new(),
             parts: Floats::default(),
             factors: Vec::new(),
             of_edges: Vec::new(),
+            settled: Vec::new(),
+            scores: Vec::new(),
+            means: Vec::new(),
         }
     }
 
-    pub fn compute(&mut self, latent: &Latent, forest: &Forest, budget: &Budget) -> Result<(), Stop> {
+    /// Weighs the forest under each grammar of a product. One that allows no tree of it has no say.
+    pub fn compute(&mut self, latents: &[Latent], forest: &Forest, budget: &Budget) -> Result<(), Stop> {
+        for table in [&mut self.of_edges, &mut self.scores, &mut self.means] {
+            table.clear();
+            table.resize(forest.edges.len(), 0.0);
+        }
+        self.settled.clear();
+        self.settled.resize(forest.edges.len(), false);
+        let mut heard = 0.0;
+        for latent in latents {
+            match self.weigh(latent, forest, budget) {
+                Err(Stop::NoTree) => continue,
+                result => result?,
+            }
+            heard += 1.0;
+            if heard == 1.0 && latents.len() > 1 {
+                self.settled
+                    .iter_mut()
+                    .zip(&self.of_edges)
+                    .for_each(|(settled, posterior)| *settled = posterior.abs() < SETTLED);
+            }
+            for ((score, mean), posterior) in self.scores.iter_mut().zip(&mut self.means).zip(&self.of_edges) {
+                *score += posterior.abs().max(LEAST_POSTERIOR).ln();
+                *mean += (posterior - *mean) / heard;
+            }
+        }
+        if heard == 0.0 { Err(Stop::NoTree) } else { Ok(()) }
+    }
+
+    fn weigh(&mut self, latent: &Latent, forest: &Forest, budget: &Budget) -> Result<(), Stop> {
+        self.stride = latent.layout.stride();
+        self.contractor.fit(latent.layout.widest());
         let (nodes, edges) = (forest.nodes.len() * self.stride, forest.edges.len() * self.stride);
         budget.check_bytes((2 * nodes + edges) * size_of::<f32>())?;
         // The two spare outside vectors hold a scaled parent, and what flows to a missing child.
@@ -53,8 +97,6 @@ impl Posteriors {
         }
         self.exponents.clear();
         self.factors.clear();
-        self.of_edges.clear();
-        self.of_edges.resize(forest.edges.len(), 0.0);
         for node in 0..forest.nodes.len() {
             budget.check_time()?;
             self.inside(latent, forest, node);
@@ -83,8 +125,13 @@ impl Posteriors {
                 power - power as i32 as f32,
             )
         };
-        let top = edges.clone().map(|edge| exponent_of(edge).0).max().unwrap_or(DEAD);
+        let top =
+            edges.clone().filter(|&edge| !self.settled[edge]).map(|edge| exponent_of(edge).0).max().unwrap_or(DEAD);
         for index in edges.clone() {
+            if self.settled[index] {
+                self.factors.push(0.0);
+                continue;
+            }
             let (edge, part) = (&forest.edges[index], &mut self.parts[index * stride..][..stride]);
             let [left, right] = edge.children.map(|child| vector(below, child, stride));
             match edge.kind {
@@ -114,7 +161,7 @@ impl Posteriors {
         let (outside, spare) = self.outside.split_at_mut(forest.nodes.len() * stride);
         let ((below, own), (parent, nowhere)) = (outside.split_at_mut(node * stride), spare.split_at_mut(stride));
         let own = &own[..stride];
-        for index in forest.edges_of(node) {
+        for index in forest.edges_of(node).filter(|&edge| !self.settled[edge]) {
             let (edge, factor) = (&forest.edges[index], self.factors[index]);
             self.of_edges[index] = factor * self.cpu.dot(own, &self.parts[index * stride..]);
             let [left, right] = edge.children.map(|child| (child as usize).wrapping_mul(stride));

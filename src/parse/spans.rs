@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::limits::{Beams, Budget, Stop};
 use super::request::Request;
-use crate::classify::network::Activations;
+use crate::classify::committee::Committee;
 use crate::grammar::model::Grammar;
 use crate::numeric::simd::{Cpu, Floats, LINE, Lanes, padded, steps, vectorised};
 
@@ -44,7 +44,7 @@ impl SpanChart {
         &mut self,
         cpu: Cpu,
         grammar: &Grammar,
-        activations: &mut Activations,
+        committee: &mut Committee,
         request: &Request,
     ) -> Result<(), Stop> {
         let words = request.words.len();
@@ -56,7 +56,7 @@ impl SpanChart {
         }
         for start in 0..words {
             self.row.resize(words - start, 0.0);
-            grammar.network.span_odds(cpu, activations, start, &mut self.row);
+            committee.span_odds(cpu, &grammar.networks, start, &mut self.row);
             self.row[0] = 0.0;
             let first = self.at(start, start + 1);
             self.odds[first..].iter_mut().step_by(self.stride).zip(&self.row).for_each(|(cell, &odds)| *cell = odds);
@@ -65,11 +65,11 @@ impl SpanChart {
         for (&span, demands) in &request.demands {
             let ([start, end], skeleton) = (span.map(|gap| gap as usize), &grammar.skeleton);
             if demands.required.is_empty() {
-                grammar.network.classify(cpu, activations, &[span], 1);
+                committee.classify(cpu, &grammar.networks, &[span]);
                 let allowed = skeleton
                     .classes
                     .iter()
-                    .zip(activations.classes(0))
+                    .zip(committee.classes(0))
                     .filter(|(chain, _)| demands.allow(chain, &skeleton.alphabet));
                 let handicap = allowed.map(|(_, &score)| score).fold(UNLIKELY, f32::max);
                 self.set(start, end, self.odds(start, end) + handicap);

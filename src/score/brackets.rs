@@ -39,7 +39,7 @@ impl Counts {
         percent(2 * self.matched, self.gold + self.test)
     }
 
-    fn add(&mut self, other: Self) {
+    pub(crate) fn add(&mut self, other: Self) {
         self.gold += other.gold;
         self.test += other.test;
         self.matched += other.matched;

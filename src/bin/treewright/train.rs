@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use clap::{ArgMatches, Command};
-use treewright::settings::{ROUNDS, TRAINING, TREES, WEIGHT};
+use treewright::settings::{FIXED_STATES, ROUNDS, TRAINING, TREES, WEIGHT};
 use treewright::{Error, Grammar, Result, Source, Treebank, check_writable};
 
 use crate::{flags, terminal};
@@ -24,7 +24,7 @@ pub fn command() -> Command {
                 .value_name("MODEL")
                 .required(true),
         )
-        .args(flags::of(&[TRAINING, TREES]))
+        .args(flags::of(&[TRAINING, FIXED_STATES, TREES]))
 }
 
 pub fn run(arguments: &ArgMatches) -> Result<ExitCode> {
@@ -71,11 +71,11 @@ pub fn run(arguments: &ArgMatches) -> Result<ExitCode> {
     let grammar = Grammar::train(&treebank, None, &options)?;
     drop(options);
     grammar.save(output)?;
-    let rounds = grammar.option(ROUNDS.name).unwrap_or_default();
-    terminal::tell(format!(
-        "{}: trained on {} trees; split-merge rounds: {rounds}",
-        output.display(),
-        treebank.trees().len()
-    ));
+    let rounds = grammar.option(ROUNDS.name).map(|rounds| format!("; split-merge rounds: {rounds}"));
+    let stopped = grammar
+        .option("search-stopped-by")
+        .map(|cause| format!("; the search was cut short ({cause}) and kept its best so far"));
+    let remarks: String = rounds.into_iter().chain(stopped).collect();
+    terminal::tell(format!("{}: trained on {} trees{remarks}", output.display(), treebank.trees().len()));
     Ok(ExitCode::SUCCESS)
 }

@@ -20,9 +20,9 @@ fn grammar(signed: bool) -> Arc<Grammar> {
     let mut grammar =
         Grammar::train(&Treebank::load(Source::Memory(TREES.repeat(12).as_bytes()), &options).unwrap(), None, &options)
             .unwrap();
-    assert!(grammar.latent.layout.all_states().iter().any(|&states| states > 2));
-    let noise = random_floats(grammar.latent.values.len(), 3);
-    for (value, noise) in grammar.latent.values.iter_mut().zip(noise).filter(|(value, _)| **value != 0.0) {
+    assert!(grammar.latents[0].layout.all_states().iter().any(|&states| states > 2));
+    let noise = random_floats(grammar.latents[0].values.len(), 3);
+    for (value, noise) in grammar.latents[0].values.iter_mut().zip(noise).filter(|(value, _)| **value != 0.0) {
         *value = if signed { 0.3 + 0.7 * noise } else { 0.6 + 0.5 * noise };
     }
     Arc::new(grammar)
@@ -68,15 +68,14 @@ fn derivations(grammar: &Grammar, start: u32, end: u32) -> Vec<Vec<Step>> {
 fn inside(grammar: &Grammar, steps: &[Step], index: usize, state: usize) -> f64 {
     let (rule, left) = match steps[index].made {
         Made::Word => {
-            return grammar
-                .latent
+            return grammar.latents[0]
                 .emission(grammar.lexicon.look_up(WORDS[steps[index].start as usize], steps[index].symbol).0)[state]
                 .into();
         }
         Made::Unary(rule) => (rule, None),
         Made::Binary { rule, left } => (rule, Some(left as usize)),
     };
-    let tensor = grammar.latent.tensor(rule);
+    let tensor = grammar.latents[0].tensor(rule);
     let below = |[y, z]: [u8; 2]| match left {
         Some(left) => inside(grammar, steps, left, y.into()) * inside(grammar, steps, index - 1, z.into()),
         None => inside(grammar, steps, index - 1, y.into()),
@@ -111,9 +110,9 @@ fn list(parser: &mut Parser) -> Vec<Listed> {
         let (mut weight, mut probability, mut anchored) = (rules, rules, Vec::new());
         for (step, lift) in grammar.skeleton.spans(&steps) {
             let Step { symbol, start, end, made } = *step;
-            grammar.network.classify(parser.cpu, &mut parser.activations, &[[start, end]], 1);
+            parser.committee.classify(parser.cpu, &grammar.networks, &[[start, end]]);
             let score =
-                parser.chart.odds(start as usize, end as usize) + parser.activations.classes(0)[lift.class as usize];
+                parser.chart.odds(start as usize, end as usize) + parser.committee.classes(0)[lift.class as usize];
             weight *= f64::from(parser.settings.span_weight * score).exp();
             anchored.push(("lift", [start, 0, end], symbol, lift.rule.map(|rule| rule.0)));
             if let Made::Binary { rule, left } = made {
@@ -181,7 +180,7 @@ fn check(grammar: &Arc<Grammar>, simd: &str, constraints: &[Constraint]) {
     for SpanPosterior { span, label, probability } in &parse.posteriors {
         let sum: f64 =
             trees.iter().filter(|listed| has(&listed.tree, span, Some(label))).map(|listed| listed.weight).sum();
-        assert_near(*probability, (sum / total).min(1.0));
+        assert_near(*probability, (sum / total).clamp(0.0, 1.0));
     }
 }
 

@@ -1,0 +1,55 @@
+//! What `info` says about a grammar.
+
+use serde_json::{Map, Value, json};
+
+use super::model::Grammar;
+use super::symbol::Symbol;
+
+const WORDS_SHOWN: usize = 5;
+
+impl Grammar {
+    /// Its sizes, the options that made it and the substates of each symbol, as a JSON object. A
+    /// product shows the substates of its first grammar.
+    pub fn describe(&self) -> Value {
+        let (alphabet, layout, words) = (&self.skeleton.alphabet, &self.latents[0].layout, self.likeliest_words());
+        let symbol = |symbol: Symbol| {
+            let mut object = json!({ "kind": alphabet.kind(symbol), "name": alphabet.name(symbol), "states": layout.states(symbol) });
+            if let Some(words) = words.get(symbol.index()) {
+                object["words"] = json!(words);
+            }
+            object
+        };
+        let options: Map<_, _> =
+            self.options.iter().map(|(name, value)| (name.clone(), value.as_str().into())).collect();
+        json!({
+            "kind": "grammar",
+            "rules": self.skeleton.rules.len(),
+            "tags": alphabet.tags.len(),
+            "labels": alphabet.labels.len() - 1,
+            "substates": self.skeleton.used_symbols().map(|symbol| layout.states(symbol)).sum::<usize>(),
+            "vocabulary": self.lexicon.words().count(),
+            "options": options,
+            "symbols": self.skeleton.used_symbols().map(symbol).collect::<Value>(),
+        })
+    }
+
+    /// For each substate of each tag, the words with the largest P(word | tag, substate).
+    fn likeliest_words(&self) -> Vec<Vec<Vec<&str>>> {
+        let (latent, mut seen) = (&self.latents[0], vec![Vec::new(); self.lexicon.tag_counts.len()]);
+        for (key, word) in self.lexicon.words() {
+            self.lexicon.entries_of(key).iter().for_each(|entry| seen[entry.tag.index()].push((word, entry)));
+        }
+        let of_state = |tag: Symbol, state: usize| {
+            let mut ranked: Vec<_> = seen[tag.index()]
+                .iter()
+                .map(|(word, entry)| (entry.count * latent.emission(entry.emission)[state], *word))
+                .collect();
+            ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+            ranked.into_iter().take(WORDS_SHOWN).map(|(_, word)| word).collect()
+        };
+        (0..seen.len() as u32)
+            .map(Symbol)
+            .map(|tag| (0..latent.layout.states(tag)).map(|state| of_state(tag, state)).collect())
+            .collect()
+    }
+}
