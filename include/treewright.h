@@ -462,8 +462,8 @@ enum tw_status tw_parser_analyse(struct tw_parser *parser,
 
 /**
  * Analyses `count` sentences on the threads that the option "threads" gives, and fills `results`
- * in the same order. Each result is yours. A sentence that is refused does not
- * fail the call: see tw_result_error.
+ * in the same order. Each result is yours. A sentence that is refused does not fail the call: see
+ * tw_result_error.
  */
 enum tw_status tw_parser_analyse_batch(struct tw_parser *parser,
                                        const struct tw_sentence *const *sentences,

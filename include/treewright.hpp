@@ -56,11 +56,15 @@ template <class T> using Owned = std::unique_ptr<T, Free>;
 /// An exception must not unwind through the library, so one from a progress callback waits here.
 inline thread_local std::exception_ptr thrown_by_callback;
 
+inline void rethrow_from_callback() {
+    if (thrown_by_callback) std::rethrow_exception(std::exchange(thrown_by_callback, nullptr));
+}
+
 template <class Function, class... Arguments> void call(Function function, Arguments... arguments) {
     tw_error *error = nullptr;
     if (function(arguments..., &error) == TW_OK) return;
     Owned<tw_error> owned(error);
-    if (thrown_by_callback) std::rethrow_exception(std::exchange(thrown_by_callback, nullptr));
+    rethrow_from_callback();
     throw Error(error);
 }
 
@@ -323,7 +327,10 @@ public:
 
 private:
     template <class... Arguments> static Grammar make(Arguments... arguments) {
-        return Grammar(detail::get<tw_grammar *>(arguments...));
+        Grammar grammar(detail::get<tw_grammar *>(arguments...));
+        // A search of state counts succeeds even when its callback has thrown.
+        detail::rethrow_from_callback();
+        return grammar;
     }
 };
 
@@ -363,7 +370,7 @@ struct Analysis {
         while (const tw_tree *tree = tw_result_tree(result.get(), trees.size()))
             trees.emplace_back(std::shared_ptr<const tw_tree>(result, tree));
         Span span{};
-        while (const char *label = tw_result_span(result.get(), spans.size(), &span.start, &span.end, &span.probability)) {
+        while (auto label = tw_result_span(result.get(), spans.size(), &span.start, &span.end, &span.probability)) {
             span.label = label;
             spans.push_back(span);
         }

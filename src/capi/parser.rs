@@ -108,8 +108,8 @@ pub unsafe extern "C" fn tw_parser_analyse(
 }
 
 /// Analyses `count` sentences on the threads that the option "threads" gives, and fills `results`
-/// in the same order. Each result is yours. A sentence that is refused does not
-/// fail the call: see tw_result_error.
+/// in the same order. Each result is yours. A sentence that is refused does not fail the call: see
+/// tw_result_error.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_parser_analyse_batch(
     parser: *mut tw_parser,

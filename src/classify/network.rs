@@ -10,7 +10,7 @@ use std::ops::Range;
 use ndarray::{ArrayView2, ArrayViewMut2};
 
 use super::features::{self, BEGIN, Dictionary, END};
-use super::lstm::{Lstm, Trace};
+use super::lstm::{Direction, Lstm, Trace};
 use crate::numeric::matrix::Matrix;
 use crate::numeric::simd::{Cpu, LINE, Lanes, padded, steps, vectorised};
 
@@ -93,7 +93,8 @@ macro_rules! matrices {
             all.extend([weights, bias]);
         }
         for direction in $($borrow)+ lstm.0 {
-            all.extend([$($borrow)+ direction.input.weights, $($borrow)+ direction.input.bias, $($borrow)+ direction.recurrent]);
+            let Direction { input: Dense { weights, bias }, recurrent } = direction;
+            all.extend([weights, bias, recurrent]);
         }
         all
     }};

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 /// Words that keep their full stop, besides initials and those with a stop inside.
-const ABBREVIATIONS: &str = "mr mrs ms messrs dr prof st sr jr gen gov sen sens rep reps rev lt col sgt capt mt ft ave blvd \
+const ABBREVIATIONS: &str = "\
+    mr mrs ms messrs dr prof st sr jr gen gov sen sens rep reps rev lt col sgt capt mt ft ave blvd \
     inc corp co cos ltd bros dept univ vs etc al cf approx fig figs eq vol pp jan feb apr aug sep sept oct nov dec \
     calif fla conn ariz colo mich minn tenn wis va pa ga md ky ala okla nev kan neb mo";
 /// The same, where only a number after it shows that it is one.
@@ -75,7 +76,8 @@ fn mark(text: &str) -> Option<usize> {
         _ => {
             let mut joined = false;
             let continues = |c: char| {
-                let modifier = matches!(c, '\u{200d}' | '\u{fe0f}' | '\u{20e3}' | '\u{1f3fb}'..='\u{1f3ff}' | '\u{1f1e6}'..='\u{1f1ff}');
+                let modifier = matches!(c, '\u{200d}' | '\u{fe0f}' | '\u{20e3}')
+                    || matches!(c, '\u{1f3fb}'..='\u{1f3ff}' | '\u{1f1e6}'..='\u{1f1ff}');
                 (std::mem::replace(&mut joined, c == '\u{200d}') || modifier) && !c.is_whitespace()
             };
             text.len() - after.trim_start_matches(continues).len()

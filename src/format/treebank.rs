@@ -59,7 +59,10 @@ impl Treebank {
 impl Tree {
     /// Its words, and its nodes in preorder, as a JSON object.
     pub fn to_json(&self) -> Value {
-        let node = |node: Node| json!({ "label": node.label(), "start": node.span().start, "end": node.span().end, "parent": node.parent().map(Node::index) });
+        let node = |node: Node| {
+            let (span, parent) = (node.span(), node.parent().map(Node::index));
+            json!({ "label": node.label(), "start": span.start, "end": span.end, "parent": parent })
+        };
         json!({ "words": self.words().collect::<Value>(), "nodes": self.nodes().map(node).collect::<Value>() })
     }
 }

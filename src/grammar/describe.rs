@@ -13,7 +13,8 @@ impl Grammar {
     pub fn describe(&self) -> Value {
         let (alphabet, layout, words) = (&self.skeleton.alphabet, &self.latents[0].layout, self.likeliest_words());
         let symbol = |symbol: Symbol| {
-            let mut object = json!({ "kind": alphabet.kind(symbol), "name": alphabet.name(symbol), "states": layout.states(symbol) });
+            let (kind, name) = (alphabet.kind(symbol), alphabet.name(symbol));
+            let mut object = json!({ "kind": kind, "name": name, "states": layout.states(symbol) });
             if let Some(words) = words.get(symbol.index()) {
                 object["words"] = json!(words);
             }

@@ -144,8 +144,8 @@ impl<'a> Job<'a> {
         Ok(Grammar { skeleton: self.corpus.skeleton, lexicon: self.corpus.lexicon, latents, networks, options })
     }
 
-    /// A small treebank needs more passes to get enough steps. Longer training overfits one classifier, but
-    /// averaging several cancels that.
+    /// A small treebank needs more passes to get enough steps. A product can bear more too, since
+    /// averaging its classifiers offsets their overfitting.
     fn epochs(&self) -> usize {
         let words: usize = self.corpus.examples.iter().map(|example| example.words.len()).sum();
         self.options

@@ -79,12 +79,11 @@ impl Parse {
             Some(offsets) => json!({ "text": token.text, "tag": tag, "start": offsets.start, "end": offsets.end }),
             None => json!({ "text": token.text, "tag": tag }),
         });
-        let trees = self.candidates.iter().filter(|candidate| !candidate.tree.is_empty()).map(|candidate| {
-            json!({ "tree": candidate.tree.to_string(), "score": candidate.score, "log_probability": candidate.log_probability })
-        });
-        let mut object = json!({ "outcome": self.outcome.name(), "tokens": tokens.collect::<Value>(), "trees": trees.collect::<Value>() });
+        let tree = |Candidate { tree, score, log_probability }: &Candidate| json!({ "tree": tree.to_string(), "score": score, "log_probability": log_probability });
+        let trees: Value = self.candidates.iter().filter(|candidate| !candidate.tree.is_empty()).map(tree).collect();
+        let mut object = json!({ "outcome": self.outcome.name(), "tokens": tokens.collect::<Value>(), "trees": trees });
         if !self.posteriors.is_empty() {
-            let span = |p: &SpanPosterior| json!({ "start": p.span.start, "end": p.span.end, "label": p.label, "probability": p.probability });
+            let span = |SpanPosterior { span, label, probability }: &SpanPosterior| json!({ "start": span.start, "end": span.end, "label": label, "probability": probability });
             object["posteriors"] = self.posteriors.iter().map(span).collect();
         }
         object

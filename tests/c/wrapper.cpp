@@ -30,6 +30,7 @@ Grammar trained(const Treebank &treebank) {
     assert(thrown<Error>([&] { Grammar::train(treebank, options); }).code == TW_ERROR_CANCELLED);
     options.on_progress([](double) -> bool { throw 42; });
     assert(thrown<int>([&] { Grammar::train(treebank, options); }) == 42);
+    options.set("product-methods", "split-merge,spectral,clustering,anchor").set("epochs", "30");
     Grammar::train(treebank, options.on_progress(nullptr), &treebank).save("model.tw");
     Grammar grammar = Grammar::from_bytes(Grammar::load("model.tw").to_bytes());
     assert(grammar.describe() == describe("model.tw"));

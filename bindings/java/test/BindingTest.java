@@ -31,6 +31,10 @@ public class BindingTest {
         Thread.currentThread().interrupt();
         assert failure(() -> Grammar.train(train, Map.of())) == Kind.CANCELLED && Thread.interrupted();
 
+        Map<String, ?> search = Map.of("method", "spectral", "search-states", true, "epochs", 5, "product", 2);
+        assert Grammar.train(train, dev, search, done -> done < 0.2).describe().contains("search-stopped-by");
+        thrown(ArithmeticException.class, () -> Grammar.train(train, dev, search, done -> 1 / (done < 0.2 ? 1 : 0) > 0));
+
         Grammar.train(train, dev, Map.of("threads", 2), done -> true).save(Path.of("model.tw"));
         Grammar grammar = Grammar.fromBytes(Grammar.load(Path.of("model.tw")).toBytes());
         assert grammar.describe().equals(Treewright.describe(Path.of("model.tw"), Map.of()));

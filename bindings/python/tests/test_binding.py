@@ -70,6 +70,28 @@ def test_training_parsing_and_scoring_match_the_command_line(village, tmp_path):
     assert tw.Treebank(trees).draw() == command_line("draw", text=expected)
 
 
+def test_estimators_and_products_match_the_command_line(tmp_path):
+    flags = "--product-methods=spectral,anchor", "--search-states", "--search-trials=5", "--epochs=5"
+    command_line("train", TRAIN, "--dev", DEV, *flags, "-o", tmp_path / "model")
+    options = {"product_methods": "spectral,anchor", "search_states": True, "search_trials": 5, "epochs": 5}
+    assert tw.Grammar.train(TRAIN, dev=DEV, **options).to_bytes() == (tmp_path / "model").read_bytes()
+
+
+@pytest.mark.parametrize("raised", [KeyboardInterrupt, ZeroDivisionError])
+def test_ctrl_c_in_a_search_keeps_the_best_but_other_exceptions_come_back(raised):
+    def progress(done):
+        if done > 0.15:
+            raise raised
+
+    def train():
+        return tw.Grammar.train(TRAIN, dev=DEV, method="clustering", search_states=True, epochs=5, progress=progress)
+
+    if raised is KeyboardInterrupt:
+        assert train().describe()["options"]["search-stopped-by"] == "cancel"
+    else:
+        pytest.raises(raised, train)
+
+
 def test_trees_give_tokens_exactly():
     tree = tw.Parser().parse("Café 𠮷 (twice).")
     assert (tree.words, tree.offsets) == (["Café", "𠮷", "(", "twice", ")", "."], [0, 6, 11, 12, 17, 18])

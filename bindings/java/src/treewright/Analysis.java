@@ -18,15 +18,18 @@ public record Analysis(List<Tree> trees, List<Span> spans, TreewrightException e
     static Analysis of(Pointer address) {
         try (Handle result = new Handle(address, "tw_result_free")) {
             List<Tree> trees = new ArrayList<>();
-            for (Pointer tree; (tree = Library.invoke(Pointer.class, "tw_result_tree", result, (long) trees.size())) != null; )
-                trees.add(new Tree(tree, result));
+            for (long rank = 0; rank < Library.invoke(Long.class, "tw_result_tree_count", result); rank++)
+                trees.add(new Tree(Library.invoke(Pointer.class, "tw_result_tree", result, rank), result));
             List<Span> spans = new ArrayList<>();
             long[] start = new long[1], end = new long[1];
             double[] probability = new double[1];
-            for (String label; (label = Library.borrowed("tw_result_span", result, (long) spans.size(), start, end, probability)) != null; )
+            for (long index = 0, count = Library.invoke(Long.class, "tw_result_span_count", result); index < count; ) {
+                String label = Library.borrowed("tw_result_span", result, index++, start, end, probability);
                 spans.add(new Span((int) start[0], (int) end[0], label, probability[0]));
+            }
             Pointer error = Library.invoke(Pointer.class, "tw_result_error", result);
-            return new Analysis(List.copyOf(trees), List.copyOf(spans), error == null ? null : new TreewrightException(error));
+            TreewrightException refusal = error == null ? null : new TreewrightException(error);
+            return new Analysis(List.copyOf(trees), List.copyOf(spans), refusal);
         }
     }
 

@@ -36,7 +36,8 @@ final class Library {
             for (; held < arguments.length; held++) {
                 Object argument = arguments[held];
                 if (argument instanceof Handle handle) converted[held] = handle.acquire();
-                else if (argument instanceof String || argument instanceof Path) converted[held] = name(argument.toString());
+                else if (argument instanceof String || argument instanceof Path)
+                    converted[held] = name(argument.toString());
             }
             return result.cast(FUNCTIONS.computeIfAbsent(name, LIBRARY::getFunction).invoke(result, converted));
         } finally {

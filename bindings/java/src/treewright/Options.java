@@ -48,14 +48,22 @@ final class Options extends Handle {
         /** Runs a long call, and throws what the callback threw in place of the cancellation that it caused. */
         <T> T during(Supplier<T> call) {
             try {
-                return call.get();
+                T value = call.get();
+                // A search of state counts succeeds even when its callback has thrown.
+                rethrow();
+                return value;
             } catch (TreewrightException cancelled) {
-                if (thrown instanceof Error error) throw error;
-                throw thrown instanceof RuntimeException exception ? exception : cancelled;
+                rethrow();
+                throw cancelled;
             } finally {
                 thrown = null;
                 Reference.reachabilityFence(this);
             }
+        }
+
+        private void rethrow() {
+            if (thrown instanceof Error error) throw error;
+            if (thrown instanceof RuntimeException exception) throw exception;
         }
     }
 }

@@ -36,7 +36,8 @@ public final class Parser extends Handle {
     }
 
     private Parser(Options.Relay relay, Grammar grammar, Map<String, ?> options) {
-        super(Options.<Pointer>with(options, set -> Library.create("tw_parser_new", grammar, relay.attach(set))), "tw_parser_free");
+        super(Options.<Pointer>with(options, set -> Library.create("tw_parser_new", grammar, relay.attach(set))),
+            "tw_parser_free");
         this.relay = relay;
     }
 
@@ -95,7 +96,7 @@ public final class Parser extends Handle {
         return Arrays.stream(results).mapToObj(result -> Analysis.of(new Pointer(result))).toList();
     }
 
-    /** What {@code treewright parse} writes for this input. A refused sentence throws if strict, or else gets "(())". */
+    /** What {@code treewright parse} writes for this input. A refusal throws if strict, or else gives "(())". */
     public String parseDocument(String input, boolean strict) {
         byte[] text = Library.utf8(input);
         long[] output = new long[1];
@@ -118,7 +119,8 @@ public final class Parser extends Handle {
     }
 
     private void call(String function, Object... arguments) {
-        if (turn.isHeldByCurrentThread()) throw new IllegalStateException("a parser cannot be used from its own progress callback");
+        if (turn.isHeldByCurrentThread())
+            throw new IllegalStateException("a parser cannot be used from its own progress callback");
         turn.lock();
         try {
             relay.during(() -> {

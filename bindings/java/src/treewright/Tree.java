@@ -55,8 +55,10 @@ public final class Tree extends Handle {
         return holding(() -> {
             List<String> words = new ArrayList<>();
             long[] length = new long[1];
-            for (Pointer word; (word = Library.invoke(Pointer.class, "tw_tree_word", this, (long) words.size(), length)) != null; )
+            for (long position = 0, count = Library.invoke(Long.class, "tw_tree_word_count", this); position < count; ) {
+                Pointer word = Library.invoke(Pointer.class, "tw_tree_word", this, position++, length);
                 words.add(new String(word.getByteArray(0, (int) length[0]), StandardCharsets.UTF_8));
+            }
             return words;
         });
     }
@@ -71,7 +73,8 @@ public final class Tree extends Handle {
     public List<Node> nodes() {
         return holding(() -> {
             int count = Math.toIntExact(Library.invoke(Long.class, "tw_tree_node_count", this));
-            long[] labels = new long[count], starts = new long[count], ends = new long[count], parents = new long[count];
+            long[] labels = new long[count], parents = new long[count];
+            long[] starts = new long[count], ends = new long[count];
             Library.call("tw_tree_nodes", this, (long) count, labels, starts, ends, parents);
             List<Node> nodes = new ArrayList<>();
             for (int i = 0; i < count; i++) {

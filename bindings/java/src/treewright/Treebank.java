@@ -24,7 +24,8 @@ public final class Treebank extends Handle {
     /** Reads bracketed trees from memory. */
     public static Treebank read(String text, Map<String, ?> options) {
         byte[] bytes = Library.utf8(text);
-        return Options.with(options, set -> new Treebank(Library.create("tw_treebank_load_memory", bytes, (long) bytes.length, set)));
+        return Options.with(options,
+            set -> new Treebank(Library.create("tw_treebank_load_memory", bytes, (long) bytes.length, set)));
     }
 
     /** A treebank with copies of these trees. */

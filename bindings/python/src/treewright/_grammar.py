@@ -25,7 +25,8 @@ class Grammar(Handle):
         """Learns a grammar from a treebank, a path or trees. Ctrl-C cancels it.
 
         `dev` trees choose the number of rounds. `progress` hears what share is done, and may return
-        False to cancel.
+        False to cancel. Cancelling during ``search_states=True`` ends only the search, and gives the
+        best grammar so far.
         """
         settings = native(options)
         relay = Relay(settings, progress)
