@@ -7,7 +7,7 @@
 use rayon::prelude::*;
 
 use super::corpus::{Corpus, Sample};
-use super::maximise::{Smoothing, maximise};
+use super::maximise::{Smoothing, maximise, probabilities};
 use super::reshape::Counts;
 use crate::base::error::Result;
 use crate::grammar::derivation::{Made, RuleId};
@@ -39,8 +39,7 @@ struct Share {
 
 impl<'a> Em<'a> {
     pub fn new(cpu: Cpu, corpus: &'a Corpus, counts: Counts, smoothing: Smoothing) -> Self {
-        let mut latent = Latent::zeros(counts.latent.layout.clone());
-        maximise(cpu, corpus, &counts, smoothing, &mut latent.values);
+        let latent = probabilities(cpu, corpus, &counts, smoothing);
         let seen = vec![0.0; corpus.skeleton.rules.len() + corpus.backoffs.len()];
         let share = |_| Share {
             scores: TreeScores::new(cpu),

@@ -43,6 +43,13 @@ pub fn frequencies(cpu: Cpu, corpus: &Corpus, counts: &Latent) -> Vec<Vec<f32>> 
     totals
 }
 
+/// The smoothed probabilities of these counts, as a new grammar.
+pub fn probabilities(cpu: Cpu, corpus: &Corpus, counts: &Counts, smoothing: Smoothing) -> Latent {
+    let mut latent = Latent::zeros(counts.latent.layout.clone());
+    maximise(cpu, corpus, counts, smoothing, &mut latent.values);
+    latent
+}
+
 /// Fills `values`, which has the layout of the counts.
 pub fn maximise(cpu: Cpu, corpus: &Corpus, counts: &Counts, smoothing: Smoothing, values: &mut [f32]) {
     let totals = frequencies(cpu, corpus, &counts.latent);

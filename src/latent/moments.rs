@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::blocks::{Block, Dense, assemble, sizes};
 use super::corpus::Corpus;
-use super::maximise::{Smoothing, maximise};
+use super::maximise::{Smoothing, probabilities};
 use super::nodes::{Group, Nodes};
 use super::projection::Projection;
 use super::reshape::Counts;
@@ -130,15 +130,7 @@ impl<'a> Estimator<'a> {
         if self.kind == Kind::Spectral {
             return spectral::finish(self.corpus, counts.latent, self.smooth);
         }
-        let mut latent = Latent::zeros(counts.latent.layout.clone());
-        maximise(
-            self.cpu,
-            self.corpus,
-            &counts,
-            if self.smooth { Smoothing::USUAL } else { Smoothing::NONE },
-            &mut latent.values,
-        );
-        latent
+        probabilities(self.cpu, self.corpus, &counts, if self.smooth { Smoothing::USUAL } else { Smoothing::NONE })
     }
 
     fn vectors(&self, symbol: Symbol, states: usize) -> Arc<Vectors> {
