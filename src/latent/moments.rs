@@ -43,6 +43,8 @@ pub struct Estimator<'a> {
     pub kind: Kind,
     /// Off only in tests.
     pub smooth: bool,
+    /// Iterations of the anchor estimator's EM for each rule.
+    pub rule_iterations: usize,
     seed: u64,
     projections: Vec<Projection>,
 }
@@ -76,7 +78,7 @@ impl<'a> Estimator<'a> {
             check().map(|()| Projection::new(cpu, group, most[symbol].into(), noise, &mut random(seed, symbol)))
         };
         let projections = nodes.groups.par_iter().enumerate().with_max_len(1).map(project).collect::<Result<_>>()?;
-        Ok(Self { cpu, corpus, nodes, kind, smooth: true, seed, projections })
+        Ok(Self { cpu, corpus, nodes, kind, smooth: true, rule_iterations: anchor::RULE_ITERATIONS, seed, projections })
     }
 
     /// The most substates that a symbol's data allow.
@@ -192,9 +194,7 @@ impl<'a> Estimator<'a> {
         let (mut contractor, mut scaled) = (Contractor::new(self.cpu), Floats::zeros(sizes[0]));
         contractor.fit(joint.tensor().columns);
         joint.cells().for_each(|cell| joint[cell] = 1.0);
-        let iterations =
-            if self.kind == Kind::Anchor { anchor::RULE_ITERATIONS * if self.smooth { 1 } else { 50 } } else { 1 };
-        for _ in 0..iterations {
+        for _ in 0..if self.kind == Kind::Anchor { self.rule_iterations } else { 1 } {
             let mut sums = Floats::zeros(joint.values.len());
             for (mut weight, parent, [left, right]) in occurrences.clone() {
                 if self.kind == Kind::Anchor {

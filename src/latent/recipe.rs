@@ -4,6 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::moments::Kind;
+use super::search::Limits;
 use super::states::StateCounts;
 use crate::base::error::{Error, Result};
 use crate::base::options::{Options, Setting};
@@ -43,17 +44,11 @@ pub struct Member {
     pub em_iterations: usize,
 }
 
-#[derive(Clone, Copy)]
-pub struct Search {
-    pub trials: usize,
-    pub time: Option<Duration>,
-}
-
 pub struct Recipe {
     pub members: Vec<Member>,
     pub heads: Option<HeadTable>,
     pub state_counts: StateCounts,
-    pub search: Option<Search>,
+    pub search: Option<Limits>,
 }
 
 impl Recipe {
@@ -93,7 +88,7 @@ impl Recipe {
                 .map(|path| StateCounts::load(path, options))
                 .transpose()?
                 .unwrap_or_default(),
-            search: options.get::<bool>(&SEARCH_STATES).then(|| Search { trials: options.get(&SEARCH_TRIALS), time }),
+            search: options.get::<bool>(&SEARCH_STATES).then(|| Limits { trials: options.get(&SEARCH_TRIALS), time }),
         })
     }
 }

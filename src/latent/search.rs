@@ -4,7 +4,7 @@
 //! for the symbol, and the best few go on. The SVDs, the dev forests, the rules without the symbol and the
 //! scores of the sentences without it are all reused.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
@@ -18,15 +18,16 @@ use crate::score::{Counts, score_trees};
 const BEAM: usize = 3;
 
 /// When a search ends, short of visiting every symbol.
+#[derive(Clone, Copy)]
 pub struct Limits {
     /// Grammars to try.
     pub trials: usize,
-    pub deadline: Option<Instant>,
+    pub time: Option<Duration>,
 }
 
-/// The best counts found, and what cut the search short, if anything but its number of trials did.
+/// The best estimate found, and what cut the search short, if anything but its number of trials did.
 pub struct Found {
-    pub states: Vec<u16>,
+    pub estimate: Estimate,
     pub stopped_by: Option<&'static str>,
 }
 
@@ -42,10 +43,11 @@ pub fn search(
     estimator: &Estimator,
     start: Estimate,
     dev: &[Prepared],
-    limits: &Limits,
+    limits: Limits,
     watch: &Watch,
     share: f64,
 ) -> Found {
+    let deadline = limits.time.map(|time| Instant::now() + time);
     let mut beam = vec![judge(estimator, start, dev, None)];
     let frequencies = estimator.corpus.symbol_counts();
     let mut symbols: Vec<_> =
@@ -62,7 +64,7 @@ pub fn search(
             if watch.advance(share / limits.trials as f64).is_err() {
                 watch.forgive();
                 stopped_by = Some("cancel");
-            } else if limits.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            } else if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
                 stopped_by = Some("search-seconds");
             }
             if stopped_by.is_some() {
@@ -79,7 +81,7 @@ pub fn search(
             break;
         }
     }
-    Found { states: beam[0].estimate.states(), stopped_by }
+    Found { estimate: beam.swap_remove(0).estimate, stopped_by }
 }
 
 /// The other counts to try for a symbol.

@@ -59,7 +59,8 @@ fn error(kind: Kind, states: u16, count: impl FnMut(f64) -> f64) -> f64 {
     let (nodes, mut states) = (Nodes::new(&corpus, None), vec![states; corpus.skeleton.alphabet.len()]);
     states[corpus.skeleton.alphabet.root().index()] = 1;
     let mut estimator = Estimator::new(cpu, (&corpus, &nodes), kind, &states, (0.0, 1), &|| Ok(())).unwrap();
-    estimator.smooth = false;
+    // Exact recovery needs the concave EM run to convergence.
+    (estimator.smooth, estimator.rule_iterations) = (false, 200);
     let (latent, mut scores) =
         (estimator.latent(&estimator.estimate(&states, &|| Ok(())).unwrap()), TreeScores::new(cpu));
     let estimated = |tree: &Tree| {

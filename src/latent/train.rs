@@ -2,16 +2,15 @@
 
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Instant;
 
 use fastrand::Rng;
 use rayon::prelude::*;
 
 use super::corpus::Corpus;
 use super::em;
-use super::moments::{Estimator, Kind};
+use super::moments::{Estimate, Estimator, Kind};
 use super::nodes::Nodes;
-use super::recipe::{Member, Method, Recipe, Search};
+use super::recipe::{Member, Method, Recipe};
 use super::reshape::Counts;
 use super::search::{self, Found, Limits};
 use super::split_merge::{self, Rounds};
@@ -120,27 +119,26 @@ impl<'a> Job<'a> {
         let networks = || {
             members.par_iter().map(|member| self.network(member, CLASSIFIER_SHARE * each)).collect::<Result<Vec<_>>>()
         };
-        let latents = |searched: Option<&Found>| {
-            let states = |member: &Member| searched.map_or_else(|| self.states(member), |found| found.states.clone());
-            members
-                .par_iter()
-                .map(|member| self.latent(member, &states(member), (1.0 - CLASSIFIER_SHARE) * each))
-                .collect::<Result<Vec<_>>>()
-        };
-        let (networks, latents, found) = match self.recipe.search {
+        let (networks, latents, stopped_by) = match self.recipe.search {
             None => {
-                let (networks, latents) = rayon::join(networks, || latents(None));
+                let latent = |member| self.latent(member, &self.states(member), (1.0 - CLASSIFIER_SHARE) * each);
+                let (networks, latents) =
+                    rayon::join(networks, || members.par_iter().map(latent).collect::<Result<Vec<_>>>());
                 (networks?, latents?, None)
             }
-            Some(search) => {
-                let networks = networks()?;
-                let found = self.search(search, &networks)?;
-                (networks, latents(Some(&found))?, Some(found))
+            Some(limits) => {
+                let (networks, share) = (networks()?, (1.0 - CLASSIFIER_SHARE) * each);
+                let (searched, estimator, Found { estimate, stopped_by }) = self.search(limits, &networks)?;
+                let latent = |member: &Member| match member.seed == searched.seed {
+                    true => self.finish(member, &estimator, &estimate, share).map(|latent| (latent, None)),
+                    false => self.latent(member, &estimate.states(), share),
+                };
+                (networks, members.par_iter().map(latent).collect::<Result<_>>()?, stopped_by)
             }
         };
         let (latents, rounds): (_, Vec<_>) = latents.into_iter().unzip();
         let mut options = self.record(rounds.into_iter().flatten().next());
-        options.extend(found.and_then(|found| found.stopped_by).map(|cause| (STOPPED_BY.into(), cause.into())));
+        options.extend(stopped_by.map(|cause| (STOPPED_BY.into(), cause.into())));
         Ok(Grammar { skeleton: self.corpus.skeleton, lexicon: self.corpus.lexicon, latents, networks, options })
     }
 
@@ -178,44 +176,48 @@ impl<'a> Job<'a> {
     /// One grammar, with its number of rounds if it has any.
     fn latent(&self, member: &Member, states: &[u16], share: f64) -> Result<(Latent, Option<usize>)> {
         let (corpus, advance) = (&self.corpus, |done: f64| self.watch.advance(share * done));
-        let counts = match member.method {
+        match member.method {
             Method::SplitMerge => {
                 let rounds = match (self.options.chosen(&ROUNDS), self.dev) {
                     (Some(rounds), _) => Rounds::Exactly(rounds),
                     (None, Some(dev)) => Rounds::ByDev(dev.trees().filter_map(|tree| corpus.sample(tree)).collect()),
                     (None, None) => Rounds::ByHeldOut,
                 };
-                return split_merge::train(self.cpu, corpus, &rounds, member.seed, advance)
-                    .map(|(latent, rounds)| (latent, Some(rounds)));
+                let (latent, rounds) = split_merge::train(self.cpu, corpus, &rounds, member.seed, advance)?;
+                Ok((latent, Some(rounds)))
             }
             Method::Plain => {
-                return split_merge::train(self.cpu, corpus, &Rounds::Exactly(0), member.seed, advance)
-                    .map(|(latent, _)| (latent, None));
+                Ok((split_merge::train(self.cpu, corpus, &Rounds::Exactly(0), member.seed, advance)?.0, None))
             }
-            Method::Em => Counts::observed(corpus).split(
-                corpus,
-                |symbol| states[symbol.index()].into(),
-                &mut Rng::with_seed(member.seed),
-            ),
+            Method::Em => {
+                let mut random = Rng::with_seed(member.seed);
+                let counts =
+                    Counts::observed(corpus).split(corpus, |symbol| states[symbol.index()].into(), &mut random);
+                Ok((em::iterate(self.cpu, corpus, counts, member.em_iterations, advance)?, None))
+            }
             Method::Moments(kind) => {
                 let estimator = self.estimator(member, kind, states)?;
                 let estimate = estimator.estimate(states, &|| advance(0.0))?;
-                if kind == Kind::Spectral || member.em_iterations == 0 {
-                    return advance(1.0).map(|()| (estimator.latent(&estimate), None));
-                }
-                estimator.counts(&estimate)
+                Ok((self.finish(member, &estimator, &estimate, share)?, None))
             }
-        };
-        Ok((em::iterate(self.cpu, corpus, counts, member.em_iterations, advance)?, None))
+        }
     }
 
-    /// Searches with the first member that can be searched. Every member then takes the counts found.
-    fn search(&self, search: Search, networks: &[Network]) -> Result<Found> {
+    /// The grammar of an estimate, after any iterations of EM.
+    fn finish(&self, member: &Member, estimator: &Estimator, estimate: &Estimate, share: f64) -> Result<Latent> {
+        let advance = |done: f64| self.watch.advance(share * done);
+        if estimator.kind == Kind::Spectral || member.em_iterations == 0 {
+            return advance(1.0).map(|()| estimator.latent(estimate));
+        }
+        em::iterate(self.cpu, &self.corpus, estimator.counts(estimate), member.em_iterations, advance)
+    }
+
+    /// Searches with the first member that can be searched. The others then take the counts found.
+    fn search(&self, limits: Limits, networks: &[Network]) -> Result<(&Member, Estimator<'_>, Found)> {
         let searchable =
             |member: &'a Member| if let Method::Moments(kind) = member.method { Some((member, kind)) } else { None };
         let (member, kind) =
             self.recipe.members.iter().find_map(searchable).expect("the recipe has checked that there is one");
-        let limits = Limits { trials: search.trials, deadline: search.time.map(|time| Instant::now() + time) };
         let (start, root) = (self.states(member), self.corpus.skeleton.alphabet.root());
         let mut most: Vec<_> = start.iter().map(|&states| (2 * states + 1).min(states::MOST)).collect();
         most[root.index()] = 1;
@@ -237,7 +239,8 @@ impl<'a> Job<'a> {
         );
         let prepare = |gold| self.watch.advance(0.0).map(|()| Prepared::new(&mut parser, gold)).transpose();
         let dev: Vec<_> = self.dev.into_iter().flat_map(Treebank::trees).filter_map(prepare).collect::<Result<_>>()?;
-        Ok(search::search(&estimator, estimate, &dev, &limits, self.watch, self.share * SEARCH_SHARE))
+        let found = search::search(&estimator, estimate, &dev, limits, self.watch, self.share * SEARCH_SHARE);
+        Ok((member, estimator, found))
     }
 
     /// The options that made the model, with what was chosen for those left open. Paths are left out.
