@@ -91,8 +91,10 @@ generated:
 	TREEWRIGHT_REGENERATE=1 $(CARGO) test --test c_api --test examples --test manual -- soname rust_and picture
 
 bench: bench-bindings
+	"$(VENV)/bin/python" benches/written.py "$(DATA)" "$(RELEASE)/treewright"
 	$(CARGO) bench --bench features -- "$(DATA)/craft"
 	$(CARGO) bench --bench estimators -- "$(DATA)"
+	$(CARGO) bench --bench induction -- "$(DATA)/grammars"
 	$(CARGO) bench --bench berkeley -- "$(JAR)" "$(DATA)" $(if $(GRAMMARS),"$(GRAMMARS)")
 
 bench-bindings: python jar

@@ -23,7 +23,7 @@ const ROWS: [(&str, &[(&str, &str)]); 10] = [
 
 /// F1, and sentences a second.
 fn parse(grammar: &Arc<Grammar>, gold: &Treebank, options: &Options) -> Result<(f64, f64)> {
-    let (mut parser, start) = (Parser::new(grammar.clone(), options), Instant::now());
+    let (mut parser, start) = (Parser::new(grammar.clone(), options)?, Instant::now());
     let parses =
         gold.trees().map(|tree| parser.parse(&Sentence::from_words(tree.words())?)).collect::<Result<Vec<_>>>()?;
     let speed = parses.len() as f64 / start.elapsed().as_secs_f64();

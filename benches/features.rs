@@ -34,7 +34,7 @@ fn main() -> Result<()> {
     println!("| Loading the built-in model | {:.1} ms |", 1e3 * seconds(|| Grammar::builtin("english"))?);
 
     let grammar = Grammar::builtin("english")?;
-    let mut parser = Parser::new(grammar.clone(), &options);
+    let mut parser = Parser::new(grammar.clone(), &options)?;
     let row = |name: &str, seconds: f64| println!("| {name} | {:.0} sentences/s |", dev.trees().len() as f64 / seconds);
     let lines: Vec<_> = dev.trees().map(|tree| tree.words().collect::<Vec<_>>().join(" ")).collect();
     row("Tokenising", seconds(|| lines.iter().map(|line| parser.read(line)).collect::<Result<Vec<_>>>())?);
@@ -58,7 +58,7 @@ fn main() -> Result<()> {
         ("Parsing with span posteriors", &words, ("posteriors", "true")),
         ("Parsing, 50 best", &words, ("kbest", "50")),
     ] {
-        let mut parser = Parser::new(grammar.clone(), &Options::new().with(option, value)?);
+        let mut parser = Parser::new(grammar.clone(), &Options::new().with(option, value)?)?;
         row(name, seconds(|| sentences.iter().try_for_each(|sentence| parser.parse(sentence).map(drop)))?);
     }
     let long = Sentence::from_words(dev.trees().flat_map(|tree| tree.words()).take(1000))?;

@@ -88,6 +88,14 @@ typedef enum tw_outcome {
    * The option "time-limit" ended the search, so this tree is the span classifier's.
    */
   TW_TIMED_OUT = 3,
+  /**
+   * The sentence is outside the language of a written grammar, so the tree is "(())".
+   */
+  TW_REJECTED = 4,
+  /**
+   * The same, but under the option "partial", so the tree holds the phrases that were found.
+   */
+  TW_PARTIAL = 5,
 } tw_outcome;
 
 /**
@@ -98,6 +106,13 @@ typedef enum tw_outcome {
 typedef struct tw_buffer tw_buffer;
 
 /**
+ * Plain sentences to learn from or to test on.
+ *
+ * Yours to free with tw_corpus_free. It never changes, so threads may share it.
+ */
+typedef struct tw_corpus tw_corpus;
+
+/**
  * Why a call failed.
  *
  * Yours to free with tw_error_free, unless it belongs to a result. It never changes, so threads may share it.
@@ -105,7 +120,7 @@ typedef struct tw_buffer tw_buffer;
 typedef struct tw_error tw_error;
 
 /**
- * A trained model.
+ * A trained model, or a written grammar.
  *
  * Yours to free with tw_grammar_free, even while its parsers live. It never changes, so threads may
  * share it, each with a parser of its own.
@@ -134,6 +149,13 @@ typedef struct tw_parser tw_parser;
 typedef struct tw_result tw_result;
 
 /**
+ * Rules on their way to tw_grammar_from_rules.
+ *
+ * Yours to free with tw_rules_free. One thread at a time may add to it.
+ */
+typedef struct tw_rules tw_rules;
+
+/**
  * How well test trees match gold trees.
  *
  * Yours to free with tw_score_free. It never changes, so threads may share it.
@@ -150,6 +172,8 @@ typedef struct tw_sentence tw_sentence;
 /**
  * A tree. Its nodes are numbered in preorder from the root, 0, and its leaves are
  * tags, each over one word. Asked about a node or word that is not there, it answers NULL or TW_NONE.
+ * From a written grammar, a terminal that has siblings is a tag whose label is "", and an empty rule is a
+ * node with no children whose start is its end.
  *
  * Yours to free with tw_tree_free, unless it belongs to a result. It never changes, so threads may share it.
  */
@@ -250,7 +274,7 @@ size_t tw_buffer_size(const struct tw_buffer *buffer);
 void tw_buffer_free(struct tw_buffer *buffer);
 
 /**
- * Checks a treebank or model file, and describes it as `treewright info --json` does.
+ * Checks a treebank, model or grammar file, and describes it as `treewright info --json` does.
  */
 enum tw_status tw_file_describe(const char *path,
                                 const struct tw_options *options,
@@ -345,6 +369,34 @@ enum tw_status tw_treebank_describe(const struct tw_treebank *treebank,
 void tw_treebank_free(struct tw_treebank *treebank);
 
 /**
+ * Reads sentences in the form that the option "input" names, by default tokens between spaces, and skips
+ * blank lines. If the option "terminals" is "tags", it keeps their tags in place of their words.
+ */
+enum tw_status tw_corpus_load(const char *path,
+                              const struct tw_options *options,
+                              struct tw_corpus **corpus,
+                              struct tw_error **error);
+
+/**
+ * The same, from the bytes of a file.
+ */
+enum tw_status tw_corpus_load_memory(const void *bytes,
+                                     size_t length,
+                                     const struct tw_options *options,
+                                     struct tw_corpus **corpus,
+                                     struct tw_error **error);
+
+/**
+ * The number of sentences.
+ */
+size_t tw_corpus_size(const struct tw_corpus *corpus);
+
+/**
+ * Frees a corpus.
+ */
+void tw_corpus_free(struct tw_corpus *corpus);
+
+/**
  * Learns a grammar. It reports progress, and can be cancelled. Cancelling during the search of the option
  * "search-states" ends only the search: the call succeeds, with the best numbers of substates so far.
  */
@@ -363,7 +415,7 @@ enum tw_status tw_grammar_train_with_dev(const struct tw_treebank *treebank,
                                          struct tw_error **error);
 
 /**
- * Writes a model file, whole or not at all.
+ * Writes a model file or grammar text, whole or not at all.
  */
 enum tw_status tw_grammar_save(const struct tw_grammar *grammar,
                                const char *path,
@@ -377,7 +429,7 @@ enum tw_status tw_grammar_save_memory(const struct tw_grammar *grammar,
                                       struct tw_error **error);
 
 /**
- * Reads and checks a model file. No option affects a trained model.
+ * Reads and checks a model file, or grammar text.
  */
 enum tw_status tw_grammar_load(const char *path,
                                const struct tw_options *options,
@@ -413,6 +465,89 @@ enum tw_status tw_grammar_describe(const struct tw_grammar *grammar,
 void tw_grammar_free(struct tw_grammar *grammar);
 
 /**
+ * No rules yet.
+ */
+struct tw_rules *tw_rules_new(void);
+
+/**
+ * Adds a rule with `count` symbols on its right. A terminal stands between single quotes, as in "'cat'",
+ * and nothing between them is special. `probability` is NaN for every rule or for none. The left side of the
+ * first rule is the start symbol.
+ */
+enum tw_status tw_rules_add(struct tw_rules *rules,
+                            const char *left,
+                            const char *const *right,
+                            size_t count,
+                            double probability,
+                            struct tw_error **error);
+
+/**
+ * Frees rules. Grammars made from them stay valid.
+ */
+void tw_rules_free(struct tw_rules *rules);
+
+/**
+ * A written grammar of these rules. Each nonterminal's probabilities must sum to one, unless the option
+ * "normalise" is set.
+ */
+enum tw_status tw_grammar_from_rules(const struct tw_rules *rules,
+                                     const struct tw_options *options,
+                                     struct tw_grammar **grammar,
+                                     struct tw_error **error);
+
+/**
+ * The written grammar of a treebank's own rules, with their relative frequencies.
+ */
+enum tw_status tw_grammar_extract(const struct tw_treebank *treebank,
+                                  const struct tw_options *options,
+                                  struct tw_grammar **grammar,
+                                  struct tw_error **error);
+
+/**
+ * Learns a written grammar from plain sentences. It reports progress, and can be cancelled.
+ */
+enum tw_status tw_grammar_induce(const struct tw_corpus *corpus,
+                                 const struct tw_options *options,
+                                 struct tw_grammar **grammar,
+                                 struct tw_error **error);
+
+/**
+ * A copy of a written grammar, with its probabilities fitted to the sentences that it generates by the
+ * inside-outside algorithm. It reports progress, and can be cancelled.
+ */
+enum tw_status tw_grammar_reestimate(const struct tw_grammar *grammar,
+                                     const struct tw_corpus *corpus,
+                                     const struct tw_options *options,
+                                     struct tw_grammar **fitted,
+                                     struct tw_error **error);
+
+/**
+ * A copy of a written grammar in AND-OR form.
+ */
+enum tw_status tw_grammar_and_or(const struct tw_grammar *grammar,
+                                 struct tw_grammar **converted,
+                                 struct tw_error **error);
+
+/**
+ * Random sentences of a written grammar, one a line; as many as the option "number" says.
+ */
+enum tw_status tw_grammar_sample(const struct tw_grammar *grammar,
+                                 const struct tw_options *options,
+                                 struct tw_buffer **text,
+                                 struct tw_error **error);
+
+/**
+ * What `treewright judge --json` gives: a written grammar's precision and recall against `target`, and its
+ * likelihood of the sentences `held_out`. Either may be NULL.
+ */
+enum tw_status tw_grammar_judge(const struct tw_grammar *grammar,
+                                const struct tw_grammar *target,
+                                const struct tw_corpus *held_out,
+                                const struct tw_options *options,
+                                struct tw_buffer **json,
+                                struct tw_error **error);
+
+/**
  * A parser with a copy of the options.
  */
 enum tw_status tw_parser_new(const struct tw_grammar *grammar,
@@ -422,7 +557,8 @@ enum tw_status tw_parser_new(const struct tw_grammar *grammar,
 
 /**
  * The best tree for one sentence, in the form that the option "input" names: by default raw text for
- * the built-in model, and otherwise tokens between spaces. Every sentence within the limits gets a tree.
+ * the built-in model, and otherwise tokens between spaces. Every sentence within the limits gets a tree,
+ * except that one outside the language of a written grammar gets "(())": see tw_tree_reason.
  */
 enum tw_status tw_parser_parse(struct tw_parser *parser,
                                const char *sentence,
@@ -528,6 +664,16 @@ enum tw_status tw_tree_build(size_t count,
                              struct tw_error **error);
 
 /**
+ * The same without any cleaning, as for a tree in the rules of a written grammar.
+ */
+enum tw_status tw_tree_build_exact(size_t count,
+                                   const char *const *labels,
+                                   const size_t *parents,
+                                   const char *const *words,
+                                   struct tw_tree **tree,
+                                   struct tw_error **error);
+
+/**
  * A picture of the tree: terminal text or, under the option "svg", an SVG document.
  */
 enum tw_status tw_tree_draw(const struct tw_tree *tree,
@@ -544,6 +690,11 @@ const char *tw_tree_brackets(const struct tw_tree *tree);
  * How the parser came by it.
  */
 enum tw_outcome tw_tree_outcome(const struct tw_tree *tree);
+
+/**
+ * Why a written grammar has no tree for the sentence; NULL if it has one.
+ */
+const char *tw_tree_reason(const struct tw_tree *tree);
 
 /**
  * The decoder's score, by which k-best trees are ordered; 0 for a tree that the decoder did not make.
@@ -689,6 +840,16 @@ size_t tw_result_tree_count(const struct tw_result *result);
  * The tree at a rank, the best being 0; NULL past the last.
  */
 const struct tw_tree *tw_result_tree(const struct tw_result *result, size_t rank);
+
+/**
+ * How many trees a written grammar has for the sentence, as decimal digits or "inf"; NULL without the option "count".
+ */
+const char *tw_result_count(const struct tw_result *result);
+
+/**
+ * The natural log of the sentence's probability under a written grammar; NaN without the option "probability".
+ */
+double tw_result_log_probability(const struct tw_result *result);
 
 /**
  * The number of labelled spans with a posterior of 0.0001 or more, under the option "posteriors".

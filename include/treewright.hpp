@@ -40,11 +40,13 @@ namespace detail {
 
 struct Free {
     void operator()(tw_buffer *handle) const { tw_buffer_free(handle); }
+    void operator()(tw_corpus *handle) const { tw_corpus_free(handle); }
     void operator()(tw_error *handle) const { tw_error_free(handle); }
     void operator()(tw_grammar *handle) const { tw_grammar_free(handle); }
     void operator()(tw_options *handle) const { tw_options_free(handle); }
     void operator()(tw_parser *handle) const { tw_parser_free(handle); }
     void operator()(tw_result *handle) const { tw_result_free(handle); }
+    void operator()(tw_rules *handle) const { tw_rules_free(handle); }
     void operator()(tw_score *handle) const { tw_score_free(handle); }
     void operator()(tw_sentence *handle) const { tw_sentence_free(handle); }
     void operator()(tw_tree *handle) const { tw_tree_free(handle); }
@@ -165,7 +167,7 @@ public:
     std::string_view label() const { return tw_tree_label(tree_, index_); }
     std::size_t start() const { return tw_tree_start(tree_, index_); }
     std::size_t end() const { return tw_tree_end(tree_, index_); }
-    bool is_tag() const { return tw_tree_first_child(tree_, index_) == TW_NONE; }
+    bool is_tag() const { return tw_tree_first_child(tree_, index_) == TW_NONE && start() < end(); }
     inline Nodes children() const;
 
     std::optional<Node> parent() const {
@@ -240,6 +242,8 @@ public:
     std::string brackets() const { return tw_tree_brackets(get()); }
     std::string draw(const Options &options = {}) const { return detail::text(tw_tree_draw, get(), options.get()); }
     tw_outcome outcome() const { return tw_tree_outcome(get()); }
+    /// Why a written grammar has no tree for the sentence; empty if it has one.
+    std::string reason() const { return tw_tree_reason(get()) ? tw_tree_reason(get()) : ""; }
     double score() const { return tw_tree_score(get()); }
     std::optional<double> log_probability() const { return detail::number(tw_tree_log_probability(get())); }
 
@@ -305,7 +309,34 @@ public:
     iterator end() const { return {this, size()}; }
 };
 
-/// A trained model, which threads may share.
+/// Plain sentences to learn from or to test on.
+class Corpus : public detail::Handle<tw_corpus> {
+public:
+    using Handle::Handle;
+
+    static Corpus load(const std::string &path, const Options &options = {}) {
+        return Corpus(detail::get<tw_corpus *>(tw_corpus_load, detail::name(path), options.get()));
+    }
+    static Corpus read(std::string_view text, const Options &options = {}) {
+        return Corpus(detail::get<tw_corpus *>(tw_corpus_load_memory, text.data(), text.size(), options.get()));
+    }
+    std::size_t size() const { return tw_corpus_size(get()); }
+};
+
+/// Rules on their way to Grammar::from_rules. A terminal stands between single quotes.
+class Rules : public detail::Handle<tw_rules> {
+public:
+    Rules() : Handle(tw_rules_new()) {}
+
+    Rules &add(const std::string &left, const std::vector<std::string> &right, double probability = NAN) {
+        std::vector<const char *> symbols;
+        for (const auto &symbol : right) symbols.push_back(detail::name(symbol));
+        detail::call(tw_rules_add, get(), detail::name(left), symbols.data(), symbols.size(), probability);
+        return *this;
+    }
+};
+
+/// A trained model or a written grammar, which threads may share.
 class Grammar : public detail::Handle<tw_grammar> {
 public:
     using Handle::Handle;
@@ -319,6 +350,26 @@ public:
     }
     static Grammar train(const Treebank &treebank, const Options &options = {}, const Treebank *dev = nullptr) {
         return make(tw_grammar_train_with_dev, treebank.get(), dev ? dev->get() : nullptr, options.get());
+    }
+    static Grammar from_rules(const Rules &rules, const Options &options = {}) {
+        return make(tw_grammar_from_rules, rules.get(), options.get());
+    }
+    static Grammar extract(const Treebank &treebank, const Options &options = {}) {
+        return make(tw_grammar_extract, treebank.get(), options.get());
+    }
+    static Grammar induce(const Corpus &corpus, const Options &options = {}) {
+        return make(tw_grammar_induce, corpus.get(), options.get());
+    }
+
+    Grammar reestimate(const Corpus &corpus, const Options &options = {}) const {
+        return make(tw_grammar_reestimate, get(), corpus.get(), options.get());
+    }
+    Grammar and_or() const { return make(tw_grammar_and_or, get()); }
+    std::string sample(const Options &options = {}) const { return detail::text(tw_grammar_sample, get(), options.get()); }
+    /// Figures as JSON. Either pointer may be null.
+    std::string judge(const Grammar *target, const Corpus *held_out, const Options &options = {}) const {
+        return detail::text(tw_grammar_judge, get(), target ? target->get() : nullptr,
+                            held_out ? held_out->get() : nullptr, options.get());
     }
 
     void save(const std::string &path) const { detail::call(tw_grammar_save, get(), detail::name(path)); }
@@ -369,6 +420,8 @@ struct Analysis {
         if (const tw_error *refusal = tw_result_error(result.get())) error.emplace(refusal);
         while (const tw_tree *tree = tw_result_tree(result.get(), trees.size()))
             trees.emplace_back(std::shared_ptr<const tw_tree>(result, tree));
+        if (const char *digits = tw_result_count(result.get())) count = digits;
+        log_probability = detail::number(tw_result_log_probability(result.get()));
         Span span{};
         while (auto label = tw_result_span(result.get(), spans.size(), &span.start, &span.end, &span.probability)) {
             span.label = label;
@@ -381,6 +434,8 @@ struct Analysis {
     std::vector<Tree> trees;     ///< Best first; as many as the option "kbest" asks for.
     std::vector<Span> spans;     ///< Under the option "posteriors".
     std::optional<Error> error;  ///< Why a sentence of a batch was refused.
+    std::string count;           ///< Under the option "count": the number of trees in decimal, or "inf".
+    std::optional<double> log_probability;  ///< Of the sentence, under the option "probability".
 };
 
 /// One thread's parser. It keeps its grammar alive.
@@ -463,7 +518,7 @@ public:
     std::string report() const { return tw_score_report(get()); }
 };
 
-/// Checks a treebank or model file, and describes it as JSON.
+/// Checks a treebank, model or grammar file, and describes it as JSON.
 inline std::string describe(const std::string &path, const Options &options = {}) {
     return detail::text(tw_file_describe, detail::name(path), options.get());
 }

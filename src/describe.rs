@@ -7,21 +7,26 @@ use serde_json::{Value, json};
 use crate::base::error::Result;
 use crate::base::options::Options;
 use crate::base::settings::KIND;
+use crate::cfg::text::is_grammar;
+use crate::format::container::is_model;
 use crate::format::files::Source;
 use crate::grammar::model::Grammar;
 use crate::syntax::tree::Tree;
 use crate::syntax::treebank::Treebank;
 
-/// Describes a treebank or model as a JSON object, whose `kind` says which it is.
+/// Describes a treebank, model or grammar as a JSON object, whose `kind` says which it is.
 pub fn describe(source: Source, options: &Options) -> Result<Value> {
     if matches!(source, Source::Path(path) if path.is_dir()) {
         return Ok(Treebank::load(source, options)?.describe());
     }
     // Read once, since it may be a pipe.
     let bytes = source.read().map_err(|error| source.blame(error))?;
-    let described = if options.text(&KIND).map_or(crate::format::container::is_model(&bytes), |kind| kind == "grammar")
-    {
-        Grammar::from_bytes(&bytes).map(|grammar| grammar.describe())
+    let is_grammar = match options.text(&KIND) {
+        Some(kind) => kind == "grammar",
+        None => is_model(&bytes) || is_grammar(&Source::Memory(&bytes).read_decoded(options)?),
+    };
+    let described = if is_grammar {
+        Grammar::from_bytes(&bytes, options).map(|grammar| grammar.describe())
     } else {
         Treebank::read(Source::Memory(&bytes), source, options).map(|treebank| treebank.describe())
     };

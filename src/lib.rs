@@ -7,7 +7,7 @@
 //! let options = Options::new();
 //! let trees = b"(S (NP (NNS Owls)) (VP (VBP hunt))) (S (NP (NNS Mice)) (VP (VBP hide)))";
 //! let grammar = Grammar::train(&Treebank::load(Source::Memory(trees), &options)?, None, &options)?;
-//! let mut parser = Parser::new(Arc::new(grammar), &options);
+//! let mut parser = Parser::new(Arc::new(grammar), &options)?;
 //! let parse = parser.parse(&parser.read("Owls hide")?)?;
 //! assert_eq!(parse.tree().to_string(), "(ROOT (S (NP (NNS Owls)) (VP (VBP hide))))");
 //! # Ok::<(), treewright::Error>(())
@@ -17,10 +17,12 @@
 
 mod base;
 mod capi;
+mod cfg;
 mod classify;
 mod describe;
 mod format;
 mod grammar;
+mod induce;
 mod latent;
 mod numeric;
 mod parse;
@@ -30,6 +32,8 @@ mod syntax;
 pub use base::error::{Error, ErrorKind, Result};
 pub use base::options::{Options, Progress, Setting, Values};
 pub use base::settings;
+pub use cfg::count::TreeCount;
+pub use cfg::rules::{Part, Rules};
 pub use describe::describe;
 pub use format::draw::draw;
 pub use format::files::{Source, check_writable};
@@ -39,6 +43,7 @@ pub use parse::parser::Parser;
 pub use parse::result::{Candidate, Outcome, Parse, SpanPosterior};
 pub use parse::stream::Notice;
 pub use score::{Counts, Score, Tally, score, score_trees};
+pub use syntax::corpus::Corpus;
 pub use syntax::sentence::{Constraint, Sentence, Token};
 pub use syntax::tree::{Event, Node, Tree, TreeBuilder};
 pub use syntax::treebank::{Entry, Treebank};

@@ -3,7 +3,7 @@
 mod common;
 
 use common::{options, parser, project, read};
-use treewright::{Options, Source, Treebank, score};
+use treewright::{Grammar, Options, Parser, Source, Treebank, describe, score};
 
 #[test]
 fn every_case_gives_its_expected_result() {
@@ -21,13 +21,24 @@ fn every_case_gives_its_expected_result() {
                     "{name}"
                 );
             }
-            ("trees", "error") => {
-                let error = Treebank::load(file, &Options::new()).unwrap_err();
+            (_, "error") => {
+                let error = describe(file, &options(&[("kind", kind)])).unwrap_err();
                 let (line, cause) = expected.strip_prefix("line=").unwrap().split_once(' ').unwrap();
                 assert!(
                     error.to_string().starts_with(&format!("{}:{line}: ", path.display()))
                         && error.cause.contains(cause),
                     "{error}"
+                );
+            }
+            ("grammar", "ok") => {
+                let (grammar, mut out) = (Grammar::load(file, &Options::new()).unwrap(), Vec::new());
+                let mut parser = Parser::new(grammar.into(), &options(&[("count", "true")])).unwrap();
+                parser.parse_stream(Source::Path(&path.with_extension("sentences")), &mut out, drop).unwrap();
+                let counts = String::from_utf8(out).unwrap().trim_end().replace('\n', ",");
+                assert_eq!(
+                    format!("rules={} parses={counts}", describe(file, &Options::new()).unwrap()["rules"]),
+                    expected,
+                    "{name}"
                 );
             }
             ("score", "ok") => {

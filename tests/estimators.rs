@@ -14,7 +14,7 @@ fn village(pairs: &[(&str, &str)]) -> Grammar {
 }
 
 fn f1(grammar: Grammar, gold: &Treebank) -> f64 {
-    let mut parser = Parser::new(Arc::new(grammar), &options(&[("kbest", "2"), ("posteriors", "true")]));
+    let mut parser = Parser::new(Arc::new(grammar), &options(&[("kbest", "2"), ("posteriors", "true")])).unwrap();
     let parses: Vec<_> =
         gold.trees().map(|tree| parser.parse(&Sentence::from_words(tree.words()).unwrap()).unwrap()).collect();
     assert!(parses.iter().flat_map(|parse| &parse.candidates).all(|candidate| candidate.score.is_finite()));
@@ -31,7 +31,7 @@ fn states(grammar: &Grammar, kind: &str, name: &str) -> u64 {
 fn each_method_learns_saves_and_loads_alike_on_any_threads() {
     for method in METHODS {
         let [one, three] = ["1", "3"].map(|threads| village(&[("method", method), ("threads", threads)]).to_bytes());
-        let grammar = Grammar::load(Source::Memory(&one)).unwrap();
+        let grammar = Grammar::load(Source::Memory(&one), &Options::new()).unwrap();
         assert!(
             one == three && grammar.option("method") == Some(method) && states(&grammar, "phrase", "NP") > 4,
             "{method}"
@@ -52,21 +52,25 @@ fn scant_or_degenerate_data_gives_a_working_model() {
         let (treebank, options) =
             (read(text), options(&[("method", method), ("state-counts", counts.to_str().unwrap()), ("epochs", "60")]));
         // Loading refuses any number that is not finite.
-        let grammar =
-            Grammar::load(Source::Memory(&Grammar::train(&treebank, None, &options).unwrap().to_bytes())).unwrap();
+        let grammar = Grammar::load(
+            Source::Memory(&Grammar::train(&treebank, None, &options).unwrap().to_bytes()),
+            &Options::new(),
+        )
+        .unwrap();
         assert!(f1(grammar, &treebank) > 90.0, "{method}");
     }
 }
 
 #[test]
 fn a_product_holds_its_members_and_mixes_their_probabilities() {
-    let product = Grammar::load(Source::Memory(
-        &village(&[("product", "3"), ("product-methods", "plain,clustering")]).to_bytes(),
-    ))
+    let product = Grammar::load(
+        Source::Memory(&village(&[("product", "3"), ("product-methods", "plain,clustering")]).to_bytes()),
+        &Options::new(),
+    )
     .unwrap();
     let (dev, plain) = (load("examples/village-dev.mrg"), village(&[("method", "plain")]));
     let [mut mixed, mut alone] =
-        [product.clone(), plain].map(|grammar| Parser::new(Arc::new(grammar), &Options::new()));
+        [product.clone(), plain].map(|grammar| Parser::new(Arc::new(grammar), &Options::new()).unwrap());
     // Two of the three members are the plain grammar.
     let gains: Vec<_> =
         dev.trees().map(|tree| mixed.log_probability(tree).unwrap() - alone.log_probability(tree).unwrap()).collect();
@@ -84,7 +88,9 @@ fn head_features_and_noise_change_the_grammar() {
     std::fs::write(&heads, "NP right NN NNS NNP PRP NP\nS left VP S\n* left\n").unwrap();
     let tree = load("examples/village.mrg").entries()[1].tree.clone();
     let scores = [("seed", "1"), ("heads", heads.to_str().unwrap()), ("feature-noise", "0.3")].map(|option| {
-        Parser::new(Arc::new(village(&[("method", "spectral"), option])), &Options::new()).log_probability(&tree)
+        Parser::new(Arc::new(village(&[("method", "spectral"), option])), &Options::new())
+            .unwrap()
+            .log_probability(&tree)
     });
     assert!(scores[0] != scores[1] && scores[0] != scores[2]);
 }
@@ -114,7 +120,9 @@ fn the_search_finds_the_substates_that_matter_and_its_counts_can_be_reused() {
     };
     let searched = train(&[("state-counts", &start), ("search-states", "true"), ("save-state-counts", &found)]);
     assert!(std::fs::read_to_string(&found).unwrap().contains("phrase PP 2\n"));
-    assert_eq!(train(&[("state-counts", &found)]).describe()["symbols"], searched.describe()["symbols"]);
+    let again = format!("{found}.again");
+    train(&[("state-counts", &found), ("save-state-counts", &again)]);
+    assert_eq!(std::fs::read(again).unwrap(), std::fs::read(&found).unwrap());
     assert!(f1(train(&[("state-counts", &start)]), &attachments()) < 95.0 && f1(searched, &attachments()) == 100.0);
 }
 

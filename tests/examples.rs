@@ -16,7 +16,8 @@ const OWLS: &str = "(ROOT (S (NP (NNS Owls)) (VP (VBP hunt))))\n";
 
 /// What each language's parsing example should print, from Rust.
 fn expected() -> String {
-    let (mut parser, mut text) = (Parser::new(Grammar::builtin("english").unwrap(), &Options::new()), String::new());
+    let (mut parser, mut text) =
+        (Parser::new(Grammar::builtin("english").unwrap(), &Options::new()).unwrap(), String::new());
     for line in SENTENCES.lines() {
         let parse = parser.parse(&parser.read(line).unwrap()).unwrap();
         let (tree, words) = (parse.tree(), parse.tree().words().collect::<Vec<_>>());

@@ -124,7 +124,8 @@ fn the_longest_sentence_parses_on_a_small_stack() {
 #[cfg(feature = "english")]
 #[test]
 fn a_long_line_of_one_word_still_gets_a_tree() {
-    let mut parser = treewright::Parser::new(treewright::Grammar::builtin("english").unwrap(), &common::options(&[]));
+    let mut parser =
+        treewright::Parser::new(treewright::Grammar::builtin("english").unwrap(), &common::options(&[])).unwrap();
     for word in ["the", "雨"] {
         assert_eq!(parser.parse(&Sentence::from_words([word; 1000]).unwrap()).unwrap().tree().len(), 1000);
     }

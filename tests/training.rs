@@ -21,7 +21,7 @@ fn tiny_model() -> Vec<u8> {
 
 #[test]
 fn the_defaults_learn_the_example_treebank() {
-    let (dev, mut parser) = (load("examples/village-dev.mrg"), Parser::new(village(), &Options::new()));
+    let (dev, mut parser) = (load("examples/village-dev.mrg"), Parser::new(village(), &Options::new()).unwrap());
     let parses: Vec<_> =
         dev.trees().map(|tree| parser.parse(&Sentence::from_words(tree.words()).unwrap()).unwrap()).collect();
     let score = score_trees(dev.trees(), parses.iter().map(|parse| parse.tree()), &Options::new()).unwrap();
@@ -33,7 +33,7 @@ fn the_defaults_learn_the_example_treebank() {
 fn substates_raise_the_likelihood_of_unseen_trees() {
     let dev = load("examples/village-dev.mrg");
     let likelihood = |grammar: Arc<Grammar>| {
-        let mut parser = Parser::new(grammar, &Options::new());
+        let mut parser = Parser::new(grammar, &Options::new()).unwrap();
         dev.trees().filter_map(|tree| parser.log_probability(tree)).filter(|value| value.is_finite()).sum::<f64>()
     };
     let plain = train(&load("examples/village.mrg"), &[("method", "plain"), ("epochs", "1")]);
@@ -46,7 +46,8 @@ fn a_plain_grammar_has_the_weighted_relative_frequencies() {
     let (first, second) = ("(S (NP (N a)) (VP (V b)))", "(S (NP (N c) (N a)) (VP (V b)))");
     let mut treebank = read(first);
     treebank.append(Treebank::load(Source::Memory(second.as_bytes()), &options(&[("weight", "3")])).unwrap());
-    let mut parser = Parser::new(Arc::new(train(&treebank, &[("method", "plain"), ("epochs", "1")])), &Options::new());
+    let mut parser =
+        Parser::new(Arc::new(train(&treebank, &[("method", "plain"), ("epochs", "1")])), &Options::new()).unwrap();
     for (text, probability) in [(first, 1.0 / 4.0 * 4.0 / 7.0), (second, 3.0 / 4.0 * 3.0 / 7.0 * 4.0 / 7.0f64)] {
         assert!((parser.log_probability(&tree(text)).unwrap() - probability.ln()).abs() < 1e-5);
     }
@@ -61,7 +62,7 @@ fn the_heavier_treebank_wins_a_disagreement() {
         for index in 0..20 {
             treebank.push(tree(styles[index % 2]), if index % 2 == heavier { 5.0 } else { 1.0 }).unwrap();
         }
-        let mut parser = Parser::new(Arc::new(train(&treebank, &[])), &Options::new());
+        let mut parser = Parser::new(Arc::new(train(&treebank, &[])), &Options::new()).unwrap();
         assert_eq!(parser.parse(&parser.read("a b c").unwrap()).unwrap().tree().to_string(), styles[heavier]);
     }
 }
@@ -95,9 +96,13 @@ fn odd_treebanks_give_working_models() {
         ["(X a)", "(ROOT (X a) (X b)) (())", "(X (X (X a) (X b)))", "(S (ROOT (X a) (X b)) (X c))", &wide, &deep]
     {
         let treebank = read(text);
-        let grammar =
-            Grammar::load(Source::Memory(&train(&treebank, &[("rounds", "2"), ("epochs", "30")]).to_bytes())).unwrap();
-        let (mut parser, gold) = (Parser::new(Arc::new(grammar), &Options::new()), &treebank.entries()[0].tree);
+        let grammar = Grammar::load(
+            Source::Memory(&train(&treebank, &[("rounds", "2"), ("epochs", "30")]).to_bytes()),
+            &Options::new(),
+        )
+        .unwrap();
+        let (mut parser, gold) =
+            (Parser::new(Arc::new(grammar), &Options::new()).unwrap(), &treebank.entries()[0].tree);
         let parse = parser.parse(&Sentence::from_words(gold.words()).unwrap()).unwrap();
         assert!(parse.tree() == gold && parse.outcome != Outcome::Fallback, "{text:.40}: {:?}", parse.outcome);
         assert_eq!(parser.parse(&parser.read("five words it never saw").unwrap()).unwrap().tree().len(), 5);
@@ -126,10 +131,10 @@ fn progress_rises_on_the_calling_thread_and_can_cancel() {
 #[test]
 fn a_saved_model_parses_exactly_as_the_trained_one() {
     let bytes = village().to_bytes();
-    let loaded = Arc::new(Grammar::load(Source::Memory(&bytes)).unwrap());
+    let loaded = Arc::new(Grammar::load(Source::Memory(&bytes), &Options::new()).unwrap());
     assert!(loaded.to_bytes() == bytes);
-    let [mut a, mut b] =
-        [village(), loaded].map(|grammar| Parser::new(grammar, &options(&[("kbest", "3"), ("posteriors", "true")])));
+    let [mut a, mut b] = [village(), loaded]
+        .map(|grammar| Parser::new(grammar, &options(&[("kbest", "3"), ("posteriors", "true")])).unwrap());
     for tree in load("examples/village-dev.mrg").trees() {
         let sentence = Sentence::from_words(tree.words()).unwrap();
         assert_eq!(a.parse(&sentence).unwrap(), b.parse(&sentence).unwrap());
@@ -139,7 +144,7 @@ fn a_saved_model_parses_exactly_as_the_trained_one() {
 #[test]
 fn a_damaged_model_says_what_is_wrong() {
     let bytes = tiny_model();
-    let cause = |bytes: &[u8]| Grammar::load(Source::Memory(bytes)).unwrap_err().cause;
+    let cause = |bytes: &[u8]| Grammar::load(Source::Memory(bytes), &Options::new()).unwrap_err().cause;
     for at in (1..bytes.len()).filter(|at| *at < 100 || at % 37 == 0) {
         assert!(cause(&bytes[..at]).contains("cut short"));
         let mut flipped = bytes.clone();
@@ -166,9 +171,10 @@ fn impossible_content_under_a_right_checksum_is_refused_or_harmless() {
         let mut changed = bytes[..bytes.len() - 4].to_vec();
         changed[at] = value;
         changed.extend(crc32fast::hash(&changed).to_le_bytes());
-        match Grammar::load(Source::Memory(&changed)) {
+        match Grammar::load(Source::Memory(&changed), &Options::new()) {
             Ok(grammar) => {
-                let mut parser = Parser::new(Arc::new(grammar), &options(&[("kbest", "2"), ("posteriors", "true")]));
+                let mut parser =
+                    Parser::new(Arc::new(grammar), &options(&[("kbest", "2"), ("posteriors", "true")])).unwrap();
                 assert_eq!(parser.parse(&parser.read("a b new a").unwrap()).unwrap().tree().len(), 4);
             }
             Err(error) => refused += usize::from(error.kind == ErrorKind::Model),

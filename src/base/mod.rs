@@ -1,5 +1,6 @@
 //! What every other folder needs: errors, symbols, options, threads and progress.
 
+pub mod budget;
 pub mod error;
 pub mod options;
 pub mod settings;

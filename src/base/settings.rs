@@ -86,9 +86,46 @@ table! {
     SPAN_WEIGHT = "span-weight", Real(0.0, 10.0), "0.35",
         "The weight of the span classifier's scores beside the grammar's. At 0 the classifier only tags and rules out very unlikely spans, and parsing is slower.";
     TIME_LIMIT = "time-limit", Real(0.0, 1e6), "",
-        "Seconds for one sentence, after which it gets the classifier's tree, marked as timed out. By default there is no limit.";
-    MAX_WORDS = "max-words", Integer(1, 30_000), "1000", "The most words in a sentence to parse.";
+        "Seconds for one sentence, after which it gets the classifier's tree, marked as timed out, or with a written grammar is refused. By default there is no limit.";
+    MAX_WORDS = "max-words", Integer(1, 30_000), "1000", "The most words in a sentence. A longer sample is drawn again.";
     MAX_CHART_MIB = "max-chart-mib", Integer(1, 1 << 15), "512", "The most chart memory for one sentence, in MiB.";
+}
+
+table! {
+    /// Options of parsing with a written grammar.
+    EXACT:
+    RECOGNISE = "recognise", Flag, "false", "In text output, write true or false in place of the tree: whether the grammar generates the sentence.";
+    COUNT = "count", Flag, "false", "Count each sentence's trees. Text output has the number, or inf, in place of the tree.";
+    PROBABILITY = "probability", Flag, "false",
+        "Sum the probabilities of each sentence's trees. Text output has the natural log in place of the tree.";
+    PARTIAL = "partial", Flag, "false", "Give a sentence outside the language a tree of the fewest phrases that cover it.";
+}
+
+table! {
+    /// Options of making and using written grammars.
+    WRITTEN:
+    NORMALISE = "normalise", Flag, "false", "Rescale the probabilities of each nonterminal's rules to sum to one.";
+    TERMINALS = "terminals", Choice(&["words", "tags"]), "", "What sentences are sequences of. By default words.";
+    NUMBER = "number", Integer(0, u64::MAX), "10", "How many sentences to sample.";
+    ITERATIONS = "iterations", Integer(1, 100_000), "20", "The most iterations of inside-outside re-estimation.";
+    SAMPLES = "samples", Integer(1, 100_000_000), "200", "Sentences sampled from each grammar, to judge one against the other.";
+    SAMPLE_WORDS = "sample-words", Integer(1, 30_000), "40", "The most words in such a sentence. A longer one is drawn again.";
+}
+
+table! {
+    /// Options of inducing a grammar from plain sentences.
+    INDUCTION:
+    REFINE = "refine", Choice(&["search", "none"]), "search",
+        "What follows biclustering: a search for a grammar with a higher posterior or, as in the paper, nothing.";
+    RUNS = "runs", Integer(1, 1000), "4", "Runs, each with a seed of its own.";
+    COMBINE = "combine", Choice(&["best", "average"]), "best", "Keep the run with the highest posterior, or weigh the runs by their posteriors.";
+    REDUCTION_GAIN = "reduction-gain", Real(0.0, 100.0), "",
+        "What the prior gains, in nats, for each pair that a bicluster reduces. By default the runs take 1, 0.5, 0.7 and 0.25 in turn.";
+    MEMBER_COST = "member-cost", Real(0.0, 100.0), "0.5", "What the prior loses, in nats, for each row and column of a bicluster.";
+    MAX_GROUPS = "max-groups", Integer(0, 100_000), "200", "The most AND-OR groups that biclustering makes.";
+    START_RULES = "start-rules", Choice(&["keep", "drop"]), "keep",
+        "Whether a sentence that is not reduced to one symbol still gets a start rule. Dropping needs `refine` to be none.";
+    SEARCH_WORK = "search-work", Real(0.0, 1e4), "1", "A factor on the work that the search may do.";
 }
 
 table! {
@@ -102,7 +139,7 @@ table! {
 table! {
     /// Options of writing treebanks.
     WRITING:
-    TO = "to", Choice(&["brackets", "tokens", "tagged", "json"]), "brackets", "The form in which to write each sentence.";
+    TO = "to", Choice(&["brackets", "tokens", "tags", "tagged", "json"]), "brackets", "The form in which to write each sentence.";
 }
 
 table! {
@@ -125,6 +162,9 @@ const TABLES: &[(&str, &[Setting])] = &[
     ("Training", TRAINING),
     ("Training with fixed numbers of substates", FIXED_STATES),
     ("Parsing", PARSING),
+    ("Parsing with a written grammar", EXACT),
+    ("Written grammars", WRITTEN),
+    ("Inducing a grammar", INDUCTION),
     ("Scoring", SCORING),
     ("Writing treebanks", WRITING),
     ("Drawing", DRAWING),

@@ -37,6 +37,9 @@ impl Watch {
     /// Records that a further `share` of the whole call is done. Fails once the call is cancelled.
     pub fn advance(&self, share: f64) -> Result<()> {
         let parts = (share * WHOLE as f64) as u64;
+        if parts == 0 {
+            return self.check();
+        }
         let before = self.done.fetch_add(parts, Relaxed);
         if before * 100 / WHOLE != (before + parts) * 100 / WHOLE {
             self.tell(|news| news.marks.push(before + parts));
@@ -73,6 +76,11 @@ impl Watch {
 /// The error of a cancelled call.
 fn cancelled() -> Error {
     Error::new(ErrorKind::Cancelled, "cancelled")
+}
+
+/// Tells the progress callback about work that runs on the calling thread. Fails if it cancels.
+pub fn report(options: &Options, done: f64) -> Result<()> {
+    if options.progress.as_ref().is_none_or(|progress| progress(done)) { Ok(()) } else { Err(cancelled()) }
 }
 
 /// The number of threads that `options` ask for.

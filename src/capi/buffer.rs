@@ -48,7 +48,7 @@ pub unsafe extern "C" fn tw_buffer_free(buffer: *mut tw_buffer) {
     unsafe { free(buffer) }
 }
 
-/// Checks a treebank or model file, and describes it as `treewright info --json` does.
+/// Checks a treebank, model or grammar file, and describes it as `treewright info --json` does.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_file_describe(
     path: *const c_char,

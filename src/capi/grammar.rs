@@ -12,13 +12,13 @@ use super::treebank::tw_treebank;
 use crate::format::files::Source;
 use crate::grammar::model::Grammar;
 
-/// A trained model.
+/// A trained model, or a written grammar.
 ///
 /// Yours to free with tw_grammar_free, even while its parsers live. It never changes, so threads may
 /// share it, each with a parser of its own.
 pub struct tw_grammar(pub(super) Arc<Grammar>);
 
-fn handle(grammar: Grammar) -> tw_grammar {
+pub(super) fn handle(grammar: Grammar) -> tw_grammar {
     tw_grammar(Arc::new(grammar))
 }
 
@@ -50,7 +50,7 @@ pub unsafe extern "C" fn tw_grammar_train_with_dev(
     }
 }
 
-/// Writes a model file, whole or not at all.
+/// Writes a model file or grammar text, whole or not at all.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_grammar_save(
     grammar: *const tw_grammar,
@@ -70,7 +70,7 @@ pub unsafe extern "C" fn tw_grammar_save_memory(
     unsafe { create(bytes, error, || Ok(tw_buffer::new(shared(grammar)?.0.to_bytes()))) }
 }
 
-/// Reads and checks a model file. No option affects a trained model.
+/// Reads and checks a model file, or grammar text.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_grammar_load(
     path: *const c_char,
@@ -78,8 +78,7 @@ pub unsafe extern "C" fn tw_grammar_load(
     grammar: *mut *mut tw_grammar,
     error: *mut *mut tw_error,
 ) -> tw_status {
-    let _ = options;
-    unsafe { create(grammar, error, || Grammar::load(Source::Path(path_of(path)?)).map(handle)) }
+    unsafe { create(grammar, error, || Grammar::load(Source::Path(path_of(path)?), &options_of(options)).map(handle)) }
 }
 
 /// The same, from the bytes of a file.
@@ -91,8 +90,11 @@ pub unsafe extern "C" fn tw_grammar_load_memory(
     grammar: *mut *mut tw_grammar,
     error: *mut *mut tw_error,
 ) -> tw_status {
-    let _ = options;
-    unsafe { create(grammar, error, || Grammar::load(Source::Memory(array(bytes.cast(), length)?)).map(handle)) }
+    unsafe {
+        create(grammar, error, || {
+            Grammar::load(Source::Memory(array(bytes.cast(), length)?), &options_of(options)).map(handle)
+        })
+    }
 }
 
 /// The model built into the library under `name`. There is one, "english", whose parsers take raw text.

@@ -15,7 +15,13 @@ mod buffer;
 
 mod treebank;
 
+mod corpus;
+
 mod grammar;
+
+mod rules;
+
+mod written;
 
 mod parser;
 

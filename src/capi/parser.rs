@@ -30,11 +30,12 @@ pub unsafe extern "C" fn tw_parser_new(
     parser: *mut *mut tw_parser,
     error: *mut *mut tw_error,
 ) -> tw_status {
-    unsafe { create(parser, error, || Ok(tw_parser(Parser::new(shared(grammar)?.0.clone(), &options_of(options))))) }
+    unsafe { create(parser, error, || Parser::new(shared(grammar)?.0.clone(), &options_of(options)).map(tw_parser)) }
 }
 
 /// The best tree for one sentence, in the form that the option "input" names: by default raw text for
-/// the built-in model, and otherwise tokens between spaces. Every sentence within the limits gets a tree.
+/// the built-in model, and otherwise tokens between spaces. Every sentence within the limits gets a tree,
+/// except that one outside the language of a written grammar gets "(())": see tw_tree_reason.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_parser_parse(
     parser: *mut tw_parser,
@@ -49,7 +50,7 @@ pub unsafe extern "C" fn tw_parser_parse(
 fn best_tree(parser: &mut Parser, text: &str) -> Result<tw_tree> {
     let sentence = parser.read(text)?;
     let mut parse = parser.parse(&sentence)?;
-    Ok(tw_tree::of_parse(parse.candidates.swap_remove(0), parse.outcome, &sentence))
+    Ok(tw_tree::of_parse(parse.candidates.swap_remove(0), &parse, &sentence))
 }
 
 /// Parses `count` sentences on the threads that the option "threads" gives, and fills `trees` in the

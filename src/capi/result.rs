@@ -15,24 +15,33 @@ use crate::syntax::sentence::Sentence;
 /// The trees and span posteriors of one sentence.
 ///
 /// Yours to free with tw_result_free, which frees its trees too. It never changes, so threads may share it.
+#[derive(Default)]
 pub struct tw_result {
     trees: Vec<tw_tree>,
     posteriors: Vec<(CString, SpanPosterior)>,
+    count: Option<CString>,
+    log_probability: Option<f64>,
     error: Option<tw_error>,
 }
 
 impl tw_result {
     pub(super) fn new(parse: Result<Parse>, sentence: &Sentence) -> Self {
         match parse {
-            Ok(Parse { candidates, outcome, posteriors }) => Self {
-                trees: candidates
+            Ok(mut parse) => Self {
+                trees: std::mem::take(&mut parse.candidates)
                     .into_iter()
-                    .map(|candidate| tw_tree::of_parse(candidate, outcome, sentence))
+                    .map(|candidate| tw_tree::of_parse(candidate, &parse, sentence))
                     .collect(),
-                posteriors: posteriors.into_iter().map(|posterior| (c_string(&posterior.label), posterior)).collect(),
+                posteriors: parse
+                    .posteriors
+                    .into_iter()
+                    .map(|posterior| (c_string(&posterior.label), posterior))
+                    .collect(),
+                count: parse.count.map(c_string),
+                log_probability: parse.log_probability,
                 error: None,
             },
-            Err(error) => Self { trees: Vec::new(), posteriors: Vec::new(), error: Some(tw_error::new(error)) },
+            Err(error) => Self { error: Some(tw_error::new(error)), ..Self::default() },
         }
     }
 }
@@ -53,6 +62,18 @@ pub unsafe extern "C" fn tw_result_tree_count(result: *const tw_result) -> usize
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_result_tree(result: *const tw_result, rank: usize) -> *const tw_tree {
     unsafe { result.as_ref() }.and_then(|result| result.trees.get(rank)).map_or(null(), from_ref)
+}
+
+/// How many trees a written grammar has for the sentence, as decimal digits or "inf"; NULL without the option "count".
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_result_count(result: *const tw_result) -> *const c_char {
+    unsafe { result.as_ref() }.and_then(|result| result.count.as_ref()).map_or(null(), |count| count.as_ptr())
+}
+
+/// The natural log of the sentence's probability under a written grammar; NaN without the option "probability".
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_result_log_probability(result: *const tw_result) -> f64 {
+    unsafe { result.as_ref() }.and_then(|result| result.log_probability).unwrap_or(f64::NAN)
 }
 
 /// The number of labelled spans with a posterior of 0.0001 or more, under the option "posteriors".

@@ -14,7 +14,7 @@ use super::options::tw_options;
 use crate::base::error::{Error, Result};
 use crate::format::draw::draw;
 use crate::format::files::Source;
-use crate::parse::result::{Candidate, Outcome};
+use crate::parse::result::{Candidate, Outcome, Parse};
 use crate::syntax::clean::Cleaner;
 use crate::syntax::sentence::Sentence;
 use crate::syntax::tree::{Node, Tree};
@@ -35,15 +35,22 @@ pub enum tw_outcome {
     TW_FALLBACK = 2,
     /// The option "time-limit" ended the search, so this tree is the span classifier's.
     TW_TIMED_OUT = 3,
+    /// The sentence is outside the language of a written grammar, so the tree is "(())".
+    TW_REJECTED = 4,
+    /// The same, but under the option "partial", so the tree holds the phrases that were found.
+    TW_PARTIAL = 5,
 }
 
 /// A tree. Its nodes are numbered in preorder from the root, 0, and its leaves are
 /// tags, each over one word. Asked about a node or word that is not there, it answers NULL or TW_NONE.
+/// From a written grammar, a terminal that has siblings is a tag whose label is "", and an empty rule is a
+/// node with no children whose start is its end.
 ///
 /// Yours to free with tw_tree_free, unless it belongs to a result. It never changes, so threads may share it.
 pub struct tw_tree {
     pub(super) candidate: Candidate,
     outcome: Outcome,
+    reason: Option<CString>,
     offsets: Vec<Option<Range<usize>>>,
     brackets: OnceCell<CString>,
 }
@@ -51,15 +58,16 @@ pub struct tw_tree {
 impl tw_tree {
     pub(super) fn of_treebank(tree: Tree) -> Self {
         let candidate = Candidate { tree, score: 0.0, log_probability: None };
-        Self { candidate, outcome: Outcome::Parsed, offsets: Vec::new(), brackets: OnceCell::new() }
+        Self { candidate, outcome: Outcome::Parsed, reason: None, offsets: Vec::new(), brackets: OnceCell::new() }
     }
 
-    pub(super) fn of_parse(candidate: Candidate, outcome: Outcome, sentence: &Sentence) -> Self {
+    pub(super) fn of_parse(candidate: Candidate, parse: &Parse, sentence: &Sentence) -> Self {
         let brackets =
             if sentence.tokens().is_empty() { OnceCell::with_value(CString::default()) } else { OnceCell::new() };
         Self {
             candidate,
-            outcome,
+            outcome: parse.outcome,
+            reason: parse.reason.as_ref().map(c_string),
             offsets: sentence.tokens().iter().map(|token| token.offsets.clone()).collect(),
             brackets,
         }
@@ -109,14 +117,38 @@ pub unsafe extern "C" fn tw_tree_build(
 ) -> tw_status {
     unsafe {
         create(tree, error, || {
-            let (labels, parents, words) = (array(labels, count)?, array(parents, count)?, array(words, count)?);
-            let node = |index: usize| {
-                let word = if words[index].is_null() { None } else { Some(guard::name(words[index])?) };
-                Ok((guard::name(labels[index])?, Some(parents[index]).filter(|&parent| parent != NONE), word))
-            };
-            let raw = Tree::from_nodes(&(0..count).map(node).collect::<Result<Vec<_>>>()?)?;
+            let raw = built(count, labels, parents, words)?;
             Ok(tw_tree::of_treebank(Cleaner::new(&options_of(options), false).clean(&raw)))
         })
+    }
+}
+
+/// The same without any cleaning, as for a tree in the rules of a written grammar.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_tree_build_exact(
+    count: usize,
+    labels: *const *const c_char,
+    parents: *const usize,
+    words: *const *const c_char,
+    tree: *mut *mut tw_tree,
+    error: *mut *mut tw_error,
+) -> tw_status {
+    unsafe { create(tree, error, || built(count, labels, parents, words).map(tw_tree::of_treebank)) }
+}
+
+unsafe fn built(
+    count: usize,
+    labels: *const *const c_char,
+    parents: *const usize,
+    words: *const *const c_char,
+) -> Result<Tree> {
+    unsafe {
+        let (labels, parents, words) = (array(labels, count)?, array(parents, count)?, array(words, count)?);
+        let node = |index: usize| {
+            let word = if words[index].is_null() { None } else { Some(guard::name(words[index])?) };
+            Ok((guard::name(labels[index])?, Some(parents[index]).filter(|&parent| parent != NONE), word))
+        };
+        Tree::from_nodes(&(0..count).map(node).collect::<Result<Vec<_>>>()?)
     }
 }
 
@@ -150,7 +182,15 @@ pub unsafe extern "C" fn tw_tree_outcome(tree: *const tw_tree) -> tw_outcome {
         Outcome::Loosened => tw_outcome::TW_LOOSENED,
         Outcome::Fallback => tw_outcome::TW_FALLBACK,
         Outcome::TimedOut => tw_outcome::TW_TIMED_OUT,
+        Outcome::Rejected => tw_outcome::TW_REJECTED,
+        Outcome::Partial => tw_outcome::TW_PARTIAL,
     }
+}
+
+/// Why a written grammar has no tree for the sentence; NULL if it has one.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_tree_reason(tree: *const tw_tree) -> *const c_char {
+    unsafe { tree.as_ref() }.and_then(|tree| tree.reason.as_ref()).map_or(null(), |reason| reason.as_ptr())
 }
 
 /// The decoder's score, by which k-best trees are ordered; 0 for a tree that the decoder did not make.

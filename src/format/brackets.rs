@@ -21,6 +21,7 @@ impl fmt::Display for Tree {
             let space = if line.is_empty() { "" } else { " " };
             match event {
                 Event::Open(node) => line.extend([space, "(", &escape(node.label())]),
+                Event::Leaf("", word) => line.extend([space, &escape(word)]),
                 Event::Leaf(tag, word) => line.extend([space, "(", &escape(tag), " ", &escape(word), ")"]),
                 Event::Close => line.push(')'),
             }

@@ -14,7 +14,7 @@ const ALIGN: usize = 8;
 
 /// Whether these bytes begin as a model file does.
 pub fn is_model(bytes: &[u8]) -> bool {
-    bytes.starts_with(&MAGIC[..4])
+    !bytes.is_empty() && MAGIC.starts_with(&bytes[..bytes.len().min(4)])
 }
 
 /// Collects the sections of a model.

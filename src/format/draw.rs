@@ -49,7 +49,9 @@ fn text(tree: &Tree, out: &mut dyn Write) -> io::Result<()> {
         }
         let label = printable(node.label());
         match node.word() {
+            Some(word) if label.is_empty() => writeln!(out, "{}", printable(word))?,
             Some(word) => writeln!(out, "{label} {}", printable(word))?,
+            None if node.children().next().is_none() => writeln!(out, "{label}")?,
             None => write!(out, "{label} ")?,
         }
         margin += &" ".repeat(label.width() + 1);

@@ -34,10 +34,14 @@ pub enum Source<'a> {
 impl<'a> Source<'a> {
     /// Adds this source's name to an error.
     pub fn blame(self, error: Error) -> Error {
+        Error { file: error.file.or_else(|| self.name()), ..error }
+    }
+
+    pub(crate) fn name(self) -> Option<String> {
         match self {
-            Self::Path(path) => error.in_file(path.display()),
-            Self::Memory(_) => error,
-            Self::Stdin => error.in_file("<stdin>"),
+            Self::Path(path) => Some(path.display().to_string()),
+            Self::Memory(_) => None,
+            Self::Stdin => Some("<stdin>".into()),
         }
     }
 
@@ -87,9 +91,14 @@ impl<'a> Source<'a> {
         read_all(self.open()?)
     }
 
+    /// All its bytes, as what should be UTF-8.
+    pub(crate) fn read_decoded(self, options: &Options) -> Result<Vec<u8>> {
+        read_all(self.open_text(options)?)
+    }
+
     /// All its text.
     pub(crate) fn read_text(self, options: &Options) -> Result<String> {
-        String::from_utf8(read_all(self.open_text(options)?)?).map_err(|error| {
+        String::from_utf8(self.read_decoded(options)?).map_err(|error| {
             if super::container::is_model(error.as_bytes()) {
                 return Error::input("this is a model, where text was expected");
             }
@@ -113,7 +122,8 @@ pub fn utf8(bytes: &[u8]) -> Result<&str> {
     std::str::from_utf8(bytes).map_err(|error| not_text().at_line(line_at(bytes, error.valid_up_to())))
 }
 
-fn not_text() -> Error {
+/// The error for bytes that are not UTF-8.
+pub fn not_text() -> Error {
     Error::input("not valid UTF-8; if the text has another encoding, name it, as in --encoding latin1")
 }
 

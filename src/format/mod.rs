@@ -2,6 +2,7 @@
 
 pub mod brackets;
 pub mod container;
+mod corpus;
 pub mod draw;
 pub mod files;
 pub mod records;

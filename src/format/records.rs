@@ -16,6 +16,13 @@ pub struct Record {
     pub offset: usize,
 }
 
+impl Record {
+    /// Makes an error's line count from the start of the stream.
+    pub fn blame(&self, error: Error) -> Error {
+        Error { line: Some(self.line + error.line.unwrap_or(1) - 1), ..error }
+    }
+}
+
 pub struct Records<'a> {
     reader: Reader<'a>,
     input: Input,

@@ -4,8 +4,11 @@ use std::ops::Range;
 
 use serde_json::Value;
 
+use super::brackets::check_token;
 use super::tokenise::tokenise;
 use crate::base::error::{Error, Result, excerpt};
+use crate::base::options::Options;
+use crate::base::settings::{MAX_TOKEN_BYTES, MAX_WORDS};
 use crate::syntax::sentence::{Constraint, Sentence};
 use crate::syntax::spelling::is_space;
 
@@ -48,6 +51,28 @@ impl Input {
             Self::Json => read_json(&mut sentence, text)?,
         }
         Ok(sentence)
+    }
+}
+
+/// The limits on one sentence.
+pub struct Limits {
+    words: usize,
+    token_bytes: usize,
+}
+
+impl Limits {
+    pub fn new(options: &Options) -> Self {
+        Self { words: options.get(&MAX_WORDS), token_bytes: options.get(&MAX_TOKEN_BYTES) }
+    }
+
+    pub fn check(&self, sentence: &Sentence) -> Result<()> {
+        let (words, most) = (sentence.tokens().len(), self.words);
+        if words > most {
+            return Err(Error::limit(format!(
+                "the sentence has {words} words, more than {most} (the limit `max-words`)"
+            )));
+        }
+        sentence.tokens().iter().try_for_each(|token| check_token(&token.text, self.token_bytes))
     }
 }
 

@@ -41,6 +41,7 @@ impl Treebank {
     pub fn write(&self, out: &mut dyn Write, options: &Options) -> Result<()> {
         let line: fn(&Tree) -> String = match options.text(&TO) {
             Some("tokens") => |tree| tree.words().map(without_spaces).collect::<Vec<_>>().join(" "),
+            Some("tags") => |tree| tree.tagged().map(|(tag, _)| without_spaces(tag)).collect::<Vec<_>>().join(" "),
             Some("tagged") => |tree| {
                 tree.tagged().map(|(tag, word)| without_spaces(&format!("{word}/{tag}"))).collect::<Vec<_>>().join(" ")
             },

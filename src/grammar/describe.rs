@@ -1,14 +1,14 @@
 //! What `info` says about a grammar.
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
-use super::model::Grammar;
 use super::symbol::Symbol;
+use super::trained::Trained;
 
 const WORDS_SHOWN: usize = 5;
 
-impl Grammar {
-    /// Its sizes, the options that made it and the substates of each symbol, as a JSON object. A
+impl Trained {
+    /// Its sizes and the substates of each symbol, as a JSON object. A
     /// product shows the substates of its first grammar.
     pub fn describe(&self) -> Value {
         let (alphabet, layout, words) = (&self.skeleton.alphabet, &self.latents[0].layout, self.likeliest_words());
@@ -20,8 +20,6 @@ impl Grammar {
             }
             object
         };
-        let options: Map<_, _> =
-            self.options.iter().map(|(name, value)| (name.clone(), value.as_str().into())).collect();
         json!({
             "kind": "grammar",
             "rules": self.skeleton.rules.len(),
@@ -29,7 +27,8 @@ impl Grammar {
             "labels": alphabet.labels.len() - 1,
             "substates": self.skeleton.used_symbols().map(|symbol| layout.states(symbol)).sum::<usize>(),
             "vocabulary": self.lexicon.words().count(),
-            "options": options,
+            // The handle fills this in.
+            "options": null,
             "symbols": self.skeleton.used_symbols().map(symbol).collect::<Value>(),
         })
     }

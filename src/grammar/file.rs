@@ -1,30 +1,21 @@
-//! Saves and loads a [`Grammar`]. Loading checks every index and size before using it.
-
-use std::path::Path;
-use std::sync::Arc;
+//! Saves and loads a [`Trained`]. Loading checks every index and size before using it.
 
 use super::derivation::{Rule, RuleId};
 use super::latent::{Latent, Layout};
 use super::lexicon::{ANY_WORD, Entry, Lexicon};
-use super::model::Grammar;
 use super::skeleton::Skeleton;
 use super::symbol::{Alphabet, MAX_NAMES, Symbol};
-use crate::base::error::{Error, Result, excerpt};
+use super::trained::Trained;
+use crate::base::error::Result;
 use crate::classify::network::Network;
 use crate::format::container::{Sections, Writer, impossible, require};
-use crate::format::files::{Source, write_whole};
 use crate::numeric::tensor::MAX_STATES;
 
 const KIND: &str = "grammar";
 /// Stands for the right child of a unary rule.
 const NONE: u32 = u32::MAX;
 
-impl Grammar {
-    /// Writes the model file, whole or not at all.
-    pub fn save(&self, path: &Path) -> Result<()> {
-        write_whole(path, |out| Ok(out.write_all(&self.to_bytes())?))
-    }
-
+impl Trained {
     /// The bytes of the model file.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut file = Writer::new(KIND);
@@ -36,19 +27,6 @@ impl Grammar {
             network.write(&mut file);
         }
         file.finish()
-    }
-
-    /// Reads and checks a model file.
-    pub fn load(source: Source) -> Result<Self> {
-        source.read().and_then(|bytes| Self::from_bytes(&bytes)).map_err(|error| source.blame(error))
-    }
-
-    /// The model built into the library under this name. There is one, `english`.
-    pub fn builtin(name: &str) -> Result<Arc<Self>> {
-        if name != "english" {
-            return Err(Error::usage(format!("there is no built-in model `{}`, only `english`", excerpt(name))));
-        }
-        english()
     }
 
     pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Self> {
@@ -74,22 +52,22 @@ impl Grammar {
         }
         Ok(Self { skeleton, lexicon, latents, networks, options })
     }
-}
 
-#[cfg(feature = "english")]
-fn english() -> Result<Arc<Grammar>> {
-    // Not cached: loading takes milliseconds, and a cache would outlive the last handle.
-    let mut grammar = Grammar::from_bytes(include_bytes!("../../models/english.tw"))?;
-    grammar.options.push(("input".into(), "text".into()));
-    Ok(Arc::new(grammar))
-}
+    #[cfg(feature = "english")]
+    pub fn english() -> Result<Self> {
+        // Not cached: loading takes milliseconds, and a cache would outlive the last handle.
+        let mut grammar = Trained::from_bytes(include_bytes!("../../models/english.tw"))?;
+        grammar.options.push(("input".into(), "text".into()));
+        Ok(grammar)
+    }
 
-#[cfg(not(feature = "english"))]
-fn english() -> Result<Arc<Grammar>> {
-    Err(Error::new(
-        crate::base::error::ErrorKind::Unsupported,
-        "this build has no built-in model; name a model file, or build with the `english` feature",
-    ))
+    #[cfg(not(feature = "english"))]
+    pub fn english() -> Result<Self> {
+        Err(crate::base::error::Error::new(
+            crate::base::error::ErrorKind::Unsupported,
+            "this build has no built-in model; name a model file, or build with the `english` feature",
+        ))
+    }
 }
 
 /// Writes lists of numbers, each after its length.

@@ -1,4 +1,5 @@
-//! The latent-variable grammar: its symbols and rules, lexicon and numbers, whichever estimator made them.
+//! The grammar handle, and the latent-variable grammar: its symbols and rules, lexicon and numbers, whichever
+//! estimator made them.
 
 pub mod derivation;
 mod describe;
@@ -9,3 +10,4 @@ pub mod lexicon;
 pub mod model;
 pub mod skeleton;
 pub mod symbol;
+pub mod trained;

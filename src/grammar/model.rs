@@ -1,49 +1,148 @@
-//! A trained phrase-structure model.
+//! The grammar that users hold: a trained model or a written grammar.
 
-use super::derivation::{Made, Step};
-use super::inside::TreeScores;
-use super::latent::Latent;
-use super::lexicon::Lexicon;
-use super::skeleton::Skeleton;
-use crate::classify::network::Network;
+use std::io::Write;
+use std::path::Path;
+use std::sync::Arc;
 
-/// A latent-variable grammar with its lexicon and span classifier. It never changes, so threads can share it.
+use serde_json::Value;
+
+use super::trained::Trained;
+use crate::base::error::{Error, Result, excerpt};
+use crate::base::options::Options;
+use crate::cfg::rules::{Cfg, Rules};
+use crate::cfg::text;
+use crate::format::container::is_model;
+use crate::format::files::{Source, write_whole};
+use crate::syntax::corpus::Corpus;
+use crate::syntax::treebank::Treebank;
+
+/// Names and values that say how a grammar was made.
+pub type Record = Vec<(String, String)>;
+
 #[derive(Clone, Debug)]
-pub struct Grammar {
-    pub(crate) skeleton: Skeleton,
-    pub(crate) lexicon: Lexicon,
-    /// One of each or, in a product, several.
-    pub(crate) latents: Vec<Latent>,
-    pub(crate) networks: Vec<Network>,
-    /// The options that made it, with what was chosen for those left open.
-    pub(crate) options: Vec<(String, String)>,
+pub enum Kind {
+    Trained(Arc<Trained>),
+    Written(Arc<Cfg>, Record),
+}
+
+/// A trained model or a written grammar. It never changes, so threads can share it.
+#[derive(Clone, Debug)]
+pub struct Grammar(pub(crate) Kind);
+
+impl From<Trained> for Grammar {
+    fn from(trained: Trained) -> Self {
+        Self(Kind::Trained(Arc::new(trained)))
+    }
+}
+
+impl From<Cfg> for Grammar {
+    fn from(cfg: Cfg) -> Self {
+        Self(Kind::Written(Arc::new(cfg), Record::new()))
+    }
 }
 
 impl Grammar {
-    /// The value that an option had in training.
-    pub fn option(&self, name: &str) -> Option<&str> {
-        self.options.iter().find(|(known, _)| known == name).map(|(_, value)| value.as_str())
+    /// Reads and checks a model file, or grammar text.
+    pub fn load(source: Source, options: &Options) -> Result<Self> {
+        source.read().and_then(|bytes| Self::from_bytes(&bytes, options)).map_err(|error| source.blame(error))
     }
 
-    /// The natural log of P(tree, words) for a derivation over canonical words; for a product, of the mean
-    /// over its grammars. `None` where a grammar gives it a negative score, which is no probability.
-    pub(crate) fn log_probability(
-        &self,
-        steps: &[Step],
-        words: &[impl AsRef<str>],
-        scores: &mut TreeScores,
-    ) -> Option<f64> {
-        let tags = steps.iter().filter(|step| step.made == Made::Word).map(|step| step.symbol);
-        let (emissions, probabilities): (Vec<_>, Vec<_>) =
-            words.iter().zip(tags).map(|(word, tag)| self.lexicon.look_up(word.as_ref(), tag)).unzip();
-        let own = |latent| {
-            scores
-                .inside(latent, steps, &emissions)
-                .map_or(Some(f64::NEG_INFINITY), |(log, positive)| positive.then_some(log))
+    pub(crate) fn from_bytes(bytes: &[u8], options: &Options) -> Result<Self> {
+        if is_model(bytes) {
+            return Trained::from_bytes(bytes).map(Self::from);
+        }
+        let decoded = Source::Memory(bytes).read_decoded(options)?;
+        text::read(&decoded, options).map(Self::from).map_err(|error| match text::is_grammar(&decoded) {
+            true => error,
+            false => Error::new(
+                crate::base::error::ErrorKind::Model,
+                "this is not a treewright model, nor a grammar with rules such as `S -> NP VP`",
+            ),
+        })
+    }
+
+    /// The model built into the library under this name. There is one, `english`.
+    pub fn builtin(name: &str) -> Result<Arc<Self>> {
+        if name != "english" {
+            return Err(Error::usage(format!("there is no built-in model `{}`, only `english`", excerpt(name))));
+        }
+        Trained::english().map(Self::from).map(Arc::new)
+    }
+
+    /// A written grammar of these rules.
+    pub fn from_rules(rules: Rules, options: &Options) -> Result<Self> {
+        rules.finish(options).map(Self::from)
+    }
+
+    /// The written grammar of a treebank's own rules, with their relative frequencies.
+    pub fn extract(treebank: &Treebank, options: &Options) -> Result<Self> {
+        Cfg::extract(treebank, options).map(Self::from)
+    }
+
+    /// Writes the model file or grammar text, whole or not at all.
+    pub fn save(&self, path: &Path) -> Result<()> {
+        write_whole(path, |out| Ok(out.write_all(&self.to_bytes())?))
+    }
+
+    /// The bytes of the model file or grammar text.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        match &self.0 {
+            Kind::Trained(trained) => trained.to_bytes(),
+            Kind::Written(cfg, _) => cfg.to_text().into_bytes(),
+        }
+    }
+
+    /// The value that an option had when it was made, or a figure of that run.
+    pub fn option(&self, name: &str) -> Option<&str> {
+        self.record().iter().find(|(known, _)| known == name).map(|(_, value)| value.as_str())
+    }
+
+    /// Its sizes and how it was made, as a JSON object.
+    pub fn describe(&self) -> Value {
+        let mut object = match &self.0 {
+            Kind::Trained(trained) => trained.describe(),
+            Kind::Written(cfg, _) => cfg.describe(),
         };
-        let logs = self.latents.iter().map(own).collect::<Option<Vec<_>>>()?;
-        let top = logs.iter().copied().fold(f64::MIN, f64::max);
-        let mean = logs.iter().map(|log| (log - top).exp()).sum::<f64>() / logs.len() as f64;
-        Some(top + mean.ln() + probabilities.iter().map(|&p| f64::from(p).ln()).sum::<f64>())
+        object["options"] = self.record().iter().cloned().collect();
+        object
+    }
+
+    /// Writes random sentences of a written grammar, one a line.
+    pub fn sample(&self, out: &mut dyn Write, options: &Options) -> Result<()> {
+        self.written("sampling")?.sample(out, options)
+    }
+
+    /// A written grammar with its probabilities fitted to plain sentences by the inside-outside algorithm.
+    pub fn reestimate(&self, corpus: &Corpus, options: &Options) -> Result<Self> {
+        let (cfg, fit) = self.written("re-estimation")?.reestimate(corpus, options)?;
+        let record = [("sentences", corpus.len()), ("parsed", fit.sentences)];
+        Ok(Self(Kind::Written(Arc::new(cfg), record.map(|(name, count)| (name.into(), count.to_string())).into())))
+    }
+
+    /// A written grammar's precision and recall against a target, and its likelihood of held-out sentences,
+    /// as a JSON object.
+    pub fn judge(&self, target: Option<&Self>, held_out: Option<&Corpus>, options: &Options) -> Result<Value> {
+        self.written("judging")?.judge(target.map(|target| target.written("judging")).transpose()?, held_out, options)
+    }
+
+    /// A written grammar in AND-OR form.
+    pub fn and_or(&self) -> Result<Self> {
+        self.written("the AND-OR form")?.and_or().map(Self::from)
+    }
+
+    fn record(&self) -> &Record {
+        match &self.0 {
+            Kind::Trained(trained) => &trained.options,
+            Kind::Written(_, record) => record,
+        }
+    }
+
+    fn written(&self, job: &str) -> Result<&Cfg> {
+        match &self.0 {
+            Kind::Written(cfg, _) => Ok(cfg),
+            Kind::Trained(_) => Err(Error::usage(format!(
+                "{job} needs a written grammar, not a trained model; `extract` reads one off a treebank"
+            ))),
+        }
     }
 }

@@ -6,7 +6,7 @@ use super::corpus::Corpus;
 use crate::base::error::{Error, Result, excerpt};
 use crate::base::options::Options;
 use crate::format::files::{Source, write_whole};
-use crate::grammar::model::Grammar;
+use crate::grammar::trained::Trained;
 
 /// The most substates that can be asked for.
 pub const MOST: u16 = 64;
@@ -38,7 +38,7 @@ impl StateCounts {
     }
 
     /// Those of a product's first grammar.
-    pub fn of(grammar: &Grammar) -> Self {
+    pub fn of(grammar: &Trained) -> Self {
         let alphabet = &grammar.skeleton.alphabet;
         let entry = |symbol| {
             (

@@ -24,10 +24,11 @@ use crate::classify::train::{self, Plan};
 use crate::format::files::Source;
 use crate::grammar::latent::Latent;
 use crate::grammar::model::Grammar;
+use crate::grammar::trained::Trained;
 use crate::numeric::float_mode::pool_thread;
 use crate::numeric::simd::{Cpu, padded};
-use crate::parse::parser::Parser;
 use crate::parse::prepared::Prepared;
+use crate::parse::pruned::Pruned;
 use crate::syntax::treebank::Treebank;
 
 /// For progress: the classifiers' share of training, and a search's share of all the work.
@@ -41,6 +42,12 @@ impl Grammar {
     /// the number of rounds or to search the numbers of substates.
     ///
     /// Cancelling fails the call, except during a search, which then ends with the best counts so far.
+    pub fn train(treebank: &Treebank, dev: Option<&Treebank>, options: &Options) -> Result<Self> {
+        Trained::train(treebank, dev, options).map(Self::from)
+    }
+}
+
+impl Trained {
     pub fn train(treebank: &Treebank, dev: Option<&Treebank>, options: &Options) -> Result<Self> {
         let mut recipe = Recipe::new(options)?;
         let named = options.text(&DEV).filter(|_| dev.is_none());
@@ -59,7 +66,7 @@ impl Grammar {
             // The classifier must not have seen the trees that judge the search, so it is trained twice.
             let (kept, held_out) = hold_out(treebank);
             let searched = Job::new(&kept, Some(&held_out), &recipe, options, watch, 0.9)?.run()?;
-            if searched.option(STOPPED_BY) == Some("cancel") {
+            if searched.options.contains(&(STOPPED_BY.into(), "cancel".into())) {
                 return Ok(searched);
             }
             (recipe.search, recipe.state_counts) = (None, StateCounts::of(&searched));
@@ -112,7 +119,7 @@ impl<'a> Job<'a> {
         Ok(Self { cpu: Cpu::new(options), corpus, nodes, dev, recipe, options, watch, share })
     }
 
-    fn run(self) -> Result<Grammar> {
+    fn run(self) -> Result<Trained> {
         let members = &self.recipe.members;
         let each =
             self.share * if self.recipe.search.is_some() { 1.0 - SEARCH_SHARE } else { 1.0 } / members.len() as f64;
@@ -139,7 +146,7 @@ impl<'a> Job<'a> {
         let (latents, rounds): (_, Vec<_>) = latents.into_iter().unzip();
         let mut options = self.record(rounds.into_iter().flatten().next());
         options.extend(stopped_by.map(|cause| (STOPPED_BY.into(), cause.into())));
-        Ok(Grammar { skeleton: self.corpus.skeleton, lexicon: self.corpus.lexicon, latents, networks, options })
+        Ok(Trained { skeleton: self.corpus.skeleton, lexicon: self.corpus.lexicon, latents, networks, options })
     }
 
     /// A small treebank needs more passes to get enough steps. A product can bear more too, since
@@ -226,14 +233,14 @@ impl<'a> Job<'a> {
 
         let Corpus { skeleton, lexicon, .. } = &self.corpus;
         let latents = vec![estimator.latent(&estimate)];
-        let grammar = Grammar {
+        let grammar = Trained {
             skeleton: skeleton.clone(),
             lexicon: lexicon.clone(),
             latents,
             networks: networks.to_vec(),
             options: Vec::new(),
         };
-        let mut parser = Parser::new(
+        let mut parser = Pruned::new(
             Arc::new(grammar),
             &Options::new().with(SIMD.name, self.options.text(&SIMD).unwrap_or_default())?,
         );

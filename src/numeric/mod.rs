@@ -5,6 +5,7 @@
 
 pub mod adam;
 pub mod float_mode;
+pub mod kbest;
 pub mod kmeans;
 pub mod matrix;
 pub mod simd;

@@ -32,7 +32,7 @@ impl Parser {
         }
         let mut helpers = std::mem::take(&mut self.helpers);
         while helpers.len() + 1 < threads {
-            helpers.push(Self::new(self.grammar.clone(), &self.options));
+            helpers.push(Self::new(self.grammar.clone(), &self.options)?);
         }
         let parsers: Vec<_> = [&mut *self].into_iter().chain(&mut helpers).take(threads).collect();
         let next = AtomicUsize::new(0);

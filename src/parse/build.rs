@@ -3,13 +3,14 @@
 
 use std::ops::Range;
 
+use super::beams::Beams;
 use super::forest::{Edge, Forest, Kind, NO_NODE, Node};
-use super::limits::{Beams, Budget, Stop};
 use super::request::Request;
 use super::spans::SpanChart;
+use crate::base::budget::{Budget, Stop};
 use crate::classify::committee::Committee;
-use crate::grammar::model::Grammar;
 use crate::grammar::symbol::Symbol;
+use crate::grammar::trained::Trained;
 
 /// Marks, in [`Builder::slots`], a symbol that may be made but has no node yet.
 const WANTED: u32 = u32::MAX - 1;
@@ -27,7 +28,7 @@ const SPARE_WORDS: usize = 400;
 
 /// What a forest is built from. The committee holds the classes of `spans`.
 pub struct Evidence<'a> {
-    pub grammar: &'a Grammar,
+    pub grammar: &'a Trained,
     pub request: &'a Request<'a>,
     pub committee: &'a Committee,
     pub chart: &'a SpanChart,

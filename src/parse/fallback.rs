@@ -3,13 +3,13 @@
 use super::request::{Demands, Request};
 use super::spans::SpanChart;
 use crate::classify::committee::Committee;
-use crate::grammar::model::Grammar;
 use crate::grammar::symbol::Symbol;
+use crate::grammar::trained::Trained;
 use crate::numeric::simd::Cpu;
 use crate::syntax::tree::{ROOT, Tree, TreeBuilder};
 
 /// The chart's best spans, each with its likeliest chain that meets the constraints.
-pub fn tree(cpu: Cpu, grammar: &Grammar, committee: &mut Committee, chart: &SpanChart, request: &Request) -> Tree {
+pub fn tree(cpu: Cpu, grammar: &Trained, committee: &mut Committee, chart: &SpanChart, request: &Request) -> Tree {
     let (spans, alphabet) = (chart.best_tree(), &grammar.skeleton.alphabet);
     committee.classify(cpu, &grammar.networks, &spans);
     let mut builder = TreeBuilder::default();
@@ -39,7 +39,7 @@ pub fn tree(cpu: Cpu, grammar: &Grammar, committee: &mut Committee, chart: &Span
     builder.finish()
 }
 
-fn chain(grammar: &Grammar, scores: &[f32], demands: &Demands) -> Vec<Symbol> {
+fn chain(grammar: &Trained, scores: &[f32], demands: &Demands) -> Vec<Symbol> {
     let (classes, alphabet) = (&grammar.skeleton.classes, &grammar.skeleton.alphabet);
     if let Some(chain) =
         likeliest(classes.iter().zip(scores.iter().copied()).filter(|(chain, _)| demands.allow(chain, alphabet)))

@@ -1,15 +1,18 @@
-//! Parsing, coarse to fine: the classifier prunes spans, the plain grammar prunes the forest over those
-//! spans, and the latent grammar gives the posteriors from which trees are decoded.
+//! Parsing. With a written grammar it is exact. With a trained model it is coarse to fine: the classifier prunes
+//! spans, the plain grammar prunes the forest over those spans, and the latent grammar gives the posteriors
+//! from which trees are decoded.
 
 mod batch;
+mod beams;
 mod build;
 mod decode;
+mod exact;
 mod fallback;
 mod forest;
-mod limits;
 pub mod parser;
 mod posterior;
 pub mod prepared;
+pub mod pruned;
 mod request;
 pub mod result;
 mod spans;

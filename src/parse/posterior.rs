@@ -4,7 +4,7 @@
 //! outside · inside is the node's posterior. Scores may be negative throughout.
 
 use super::forest::{Forest, Kind, NO_NODE};
-use super::limits::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 use crate::grammar::latent::{Latent, NO_CHILD};
 use crate::numeric::simd::{Cpu, Floats};
 use crate::numeric::tensor::{Contractor, power_of_two};

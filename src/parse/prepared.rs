@@ -1,17 +1,21 @@
 //! A sentence's pruned forest, kept so that it can be decoded under one latent grammar after another.
 
-use super::decode::Decoder;
+use super::decode::decode;
 use super::forest::Forest;
-use super::limits::Budget;
-use super::parser::Parser;
 pub use super::posterior::Posteriors;
+use super::pruned::Pruned;
 use super::result::Outcome;
+use crate::base::budget::Budget;
+use crate::base::options::Options;
 use crate::grammar::derivation::to_tree;
 use crate::grammar::latent::Latent;
 use crate::grammar::skeleton::Skeleton;
 use crate::grammar::symbol::Symbol;
 use crate::syntax::sentence::Sentence;
 use crate::syntax::tree::Tree;
+
+/// Longer sentences are too slow to decode again and again.
+const MOST_WORDS: usize = 1000;
 
 pub struct Prepared<'a> {
     forest: Forest,
@@ -20,9 +24,10 @@ pub struct Prepared<'a> {
 
 impl<'a> Prepared<'a> {
     /// The forest over the words of a gold tree, if the grammar has one.
-    pub fn new(parser: &mut Parser, gold: &'a Tree) -> Option<Self> {
-        let parse = parser.parse(&Sentence::from_words(gold.words()).ok()?).ok()?;
-        (!gold.is_empty() && matches!(parse.outcome, Outcome::Parsed | Outcome::Loosened))
+    pub fn new(parser: &mut Pruned, gold: &'a Tree) -> Option<Self> {
+        let sentence = Sentence::from_words(gold.words()).ok().filter(|_| (1..=MOST_WORDS).contains(&gold.len()))?;
+        let parse = parser.parse(&sentence, &Budget::for_chart(&Options::new())).ok()?.ok()?;
+        matches!(parse.outcome, Outcome::Parsed | Outcome::Loosened)
             .then(|| Self { forest: parser.forest.clone(), gold })
     }
 
@@ -38,7 +43,13 @@ impl<'a> Prepared<'a> {
             &Budget { deadline: None, bytes: usize::MAX },
         );
         let leaf = |tag, position| (skeleton.alphabet.name(tag), self.gold.word(position).unwrap_or_default());
-        let best = weighed.ok().and_then(|()| Decoder::new(&self.forest, &posteriors.scores).nth(0));
-        best.map(|(steps, _)| to_tree(&steps, &skeleton.alphabet, &skeleton.rules, leaf)).unwrap_or_default()
+        let mut tree = Tree::default();
+        if weighed.is_ok() {
+            decode(&self.forest, &posteriors.scores, 1, |steps, _| {
+                tree = to_tree(steps, &skeleton.alphabet, &skeleton.rules, leaf);
+                true
+            });
+        }
+        tree
     }
 }

@@ -68,8 +68,8 @@ impl<'a> Request<'a> {
     }
 
     fn foreign_tag(&self, position: usize) -> Option<&'a str> {
-        let heaviest = self.sentence.tokens()[position].tags.iter().min_by(|a, b| b.1.total_cmp(&a.1))?;
-        self.given_tags(position).next().is_none().then_some(&heaviest.0)
+        let heaviest = self.sentence.tokens()[position].heaviest_tag()?;
+        self.given_tags(position).next().is_none().then_some(heaviest)
     }
 
     #[inline]

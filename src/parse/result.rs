@@ -1,9 +1,12 @@
 //! What parsing a sentence gives.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use serde_json::{Value, json};
 
+use crate::cfg::count::TreeCount;
 use crate::syntax::sentence::Sentence;
 use crate::syntax::tree::Tree;
 
@@ -19,6 +22,10 @@ pub enum Outcome {
     Fallback,
     /// Time ran out, so this one is the span classifier's.
     TimedOut,
+    /// The sentence is outside the language of a written grammar, so the tree is empty.
+    Rejected,
+    /// The same, but under the `partial` option, so the tree holds the phrases that were found.
+    Partial,
 }
 
 impl Outcome {
@@ -29,6 +36,8 @@ impl Outcome {
             Self::Loosened => "loosened",
             Self::Fallback => "fallback",
             Self::TimedOut => "timed-out",
+            Self::Rejected => "rejected",
+            Self::Partial => "partial",
         }
     }
 }
@@ -38,7 +47,8 @@ impl Outcome {
 pub struct Candidate {
     /// The tree, with the words exactly as given.
     pub tree: Tree,
-    /// The decoder's score: the sum of the log posteriors of its rules. Zero for the classifier's tree.
+    /// The decoder's score: the sum of the log posteriors of its rules or, with a written grammar, its log
+    /// probability. Zero for a tree that the decoder did not make.
     pub score: f64,
     /// The natural log of P(tree, words) under the grammar, where it defines one. It is computed when
     /// the `kbest` option is set or the output is JSON.
@@ -56,6 +66,27 @@ pub struct SpanPosterior {
     pub probability: f64,
 }
 
+const LEAST_REPORTED_POSTERIOR: f64 = 1e-4;
+
+/// Adds up the posteriors of phrases.
+#[derive(Default)]
+pub struct SpanSums(BTreeMap<(usize, Reverse<usize>, u32), f64>);
+
+impl SpanSums {
+    pub fn add(&mut self, span: Range<usize>, label: u32, posterior: f64) {
+        *self.0.entry((span.start, Reverse(span.end), label)).or_default() += posterior;
+    }
+
+    pub fn list<'a>(self, name: impl Fn(u32) -> &'a str) -> Vec<SpanPosterior> {
+        let posterior = |((start, Reverse(end), label), sum): (_, f64)| SpanPosterior {
+            span: start..end,
+            label: name(label).to_owned(),
+            probability: sum.min(1.0),
+        };
+        self.0.into_iter().filter(|(_, sum)| *sum >= LEAST_REPORTED_POSTERIOR).map(posterior).collect()
+    }
+}
+
 /// The answer for one sentence.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Parse {
@@ -65,9 +96,19 @@ pub struct Parse {
     pub outcome: Outcome,
     /// Under the `posteriors` option, every phrase with a posterior of 0.0001 or more, by start and then widest first.
     pub posteriors: Vec<SpanPosterior>,
+    /// Why a written grammar has no tree for the sentence.
+    pub reason: Option<String>,
+    /// The number of trees, under the `count` option.
+    pub count: Option<TreeCount>,
+    /// The natural log of the sentence's probability, under the `probability` option.
+    pub log_probability: Option<f64>,
 }
 
 impl Parse {
+    pub(super) fn unscored(tree: Tree, outcome: Outcome) -> Self {
+        Self { candidates: vec![Candidate { tree, score: 0.0, log_probability: None }], outcome, ..Self::default() }
+    }
+
     /// The best tree.
     pub fn tree(&self) -> &Tree {
         &self.candidates[0].tree
@@ -75,7 +116,9 @@ impl Parse {
 
     /// The object that `parse --json` writes for `sentence`.
     pub fn to_json(&self, sentence: &Sentence) -> Value {
-        let tokens = sentence.tokens().iter().zip(self.tree().tagged()).map(|(token, (tag, _))| match &token.offsets {
+        let tags =
+            self.tree().tagged().map(|(tag, _)| Some(tag).filter(|tag| !tag.is_empty())).chain(std::iter::repeat(None));
+        let tokens = sentence.tokens().iter().zip(tags).map(|(token, tag)| match &token.offsets {
             Some(offsets) => json!({ "text": token.text, "tag": tag, "start": offsets.start, "end": offsets.end }),
             None => json!({ "text": token.text, "tag": tag }),
         });
@@ -86,6 +129,13 @@ impl Parse {
             let span = |SpanPosterior { span, label, probability }: &SpanPosterior| json!({ "start": span.start, "end": span.end, "label": label, "probability": probability });
             object["posteriors"] = self.posteriors.iter().map(span).collect();
         }
+        // A count is a string, since JSON readers round large numbers.
+        let extras = [
+            ("reason", self.reason.clone().map(Value::from)),
+            ("count", self.count.as_ref().map(|count| count.to_string().into())),
+            ("log_probability", self.log_probability.map(Value::from)),
+        ];
+        extras.into_iter().filter_map(|(key, value)| Some((key, value?))).for_each(|(key, value)| object[key] = value);
         object
     }
 }

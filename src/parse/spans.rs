@@ -7,10 +7,11 @@
 use pulp::Simd;
 use rustc_hash::FxHashMap;
 
-use super::limits::{Beams, Budget, Stop};
+use super::beams::Beams;
 use super::request::Request;
+use crate::base::budget::{Budget, Stop};
 use crate::classify::committee::Committee;
-use crate::grammar::model::Grammar;
+use crate::grammar::trained::Trained;
 use crate::numeric::simd::{Cpu, Floats, LINE, Lanes, padded, steps, vectorised};
 
 /// The score of what cannot be. It is finite, so that sums and differences stay numbers.
@@ -43,7 +44,7 @@ impl SpanChart {
     pub fn score(
         &mut self,
         cpu: Cpu,
-        grammar: &Grammar,
+        grammar: &Trained,
         committee: &mut Committee,
         request: &Request,
     ) -> Result<(), Stop> {

@@ -11,7 +11,7 @@ use super::parser::Parser;
 use super::result::{Outcome, Parse};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
-use crate::base::settings::{JSON, KBEST, POSTERIORS};
+use crate::base::settings::{COUNT, JSON, KBEST, POSTERIORS, PROBABILITY, RECOGNISE};
 use crate::format::files::{Source, utf8};
 use crate::format::records::{Record, Records};
 use crate::syntax::sentence::Sentence;
@@ -19,12 +19,14 @@ use crate::syntax::sentence::Sentence;
 /// The most trees that wait in memory to be written.
 const BATCH_TREES: usize = 4096;
 
+const NO_BLOCK: &str = "-inf\t(())\n\n";
+
 /// Something about one sentence of a stream that its user should hear.
 #[derive(Clone, Debug)]
 pub enum Notice {
     /// It could not be read, or passed a limit. Its output is `(())`.
     Refused(Error),
-    /// It has a tree, but not from the ordinary search. The error holds the place and the reason.
+    /// It has no tree in a written grammar, or one that is not from the ordinary search. The error holds the place and the reason.
     Marked(Error),
 }
 
@@ -33,6 +35,8 @@ enum Output {
     Tree,
     Block,
     Json,
+    /// In place of trees: whether there are any, their number, their probability, or several of these.
+    Figures([bool; 3]),
 }
 
 impl Parser {
@@ -40,8 +44,13 @@ impl Parser {
     /// stop the others.
     pub fn parse_stream(&mut self, source: Source, out: &mut dyn Write, mut notify: impl FnMut(Notice)) -> Result<()> {
         let kbest = self.options.chosen::<usize>(&KBEST);
+        let figures = [RECOGNISE, COUNT, PROBABILITY].map(|setting| self.options.get(&setting));
         let output = match kbest {
             _ if self.options.get(&JSON) || self.options.get(&POSTERIORS) => Output::Json,
+            Some(_) if figures.contains(&true) => {
+                return Err(Error::usage("`kbest` with `recognise`, `count` or `probability` needs `json`"));
+            }
+            None if figures.contains(&true) => Output::Figures(figures),
             Some(_) => Output::Block,
             None => Output::Tree,
         };
@@ -73,12 +82,14 @@ impl Parser {
     fn answer_record(&mut self, record: &Record, output: Output) -> (String, Option<Notice>) {
         let parsed = utf8(&record.bytes)
             .and_then(|text| self.read(text))
-            .and_then(|sentence| Ok((self.parse(&sentence)?, sentence)));
+            .and_then(|sentence| Ok((self.answer(&sentence, !matches!(output, Output::Figures(_)))?, sentence)));
         match parsed {
             Ok((parse, mut sentence)) => {
                 sentence.shift_offsets(record.offset);
                 let reason = match parse.outcome {
-                    Outcome::Parsed => None,
+                    _ if sentence.tokens().is_empty() => None,
+                    Outcome::Parsed | Outcome::Partial => None,
+                    Outcome::Rejected => parse.reason.as_deref(),
                     Outcome::Loosened => Some("parsed only after loosening the search"),
                     Outcome::Fallback => {
                         Some("the grammar has no tree for this sentence; this one is the span classifier's")
@@ -90,11 +101,11 @@ impl Parser {
                     reason.map(|reason| Notice::Marked(Error::input(reason).at_line(record.line))),
                 )
             }
-            Err(mut error) => {
-                error.line = Some(record.line + error.line.unwrap_or(1) - 1);
+            Err(error) => {
+                let error = record.blame(error);
                 let text = match output {
-                    Output::Tree => "(())\n".to_owned(),
-                    Output::Block => "-inf\t(())\n\n".to_owned(),
+                    Output::Tree | Output::Figures(_) => "(())\n".to_owned(),
+                    Output::Block => NO_BLOCK.to_owned(),
                     Output::Json => format!(
                         "{}\n",
                         json!({ "outcome": "refused", "error": error.cause, "tokens": [], "trees": [] })
@@ -111,6 +122,17 @@ fn written(parse: &Parse, sentence: &Sentence, output: Output) -> String {
         Output::Json => format!("{}\n", parse.to_json(sentence)),
         _ if sentence.tokens().is_empty() => "\n".to_owned(),
         Output::Tree => format!("{}\n", parse.tree()),
+        Output::Figures(wanted) => {
+            let figures = [
+                Some((parse.outcome == Outcome::Parsed).to_string()),
+                parse.count.as_ref().map(ToString::to_string),
+                parse.log_probability.map(|log| format!("{log:.6}")),
+            ];
+            let shown: Vec<_> =
+                figures.into_iter().zip(wanted).filter_map(|(figure, wanted)| figure.filter(|_| wanted)).collect();
+            shown.join("\t") + "\n"
+        }
+        Output::Block if parse.outcome == Outcome::Rejected => NO_BLOCK.to_owned(),
         Output::Block => {
             let mut block = String::new();
             for candidate in &parse.candidates {

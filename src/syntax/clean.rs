@@ -49,6 +49,8 @@ impl Cleaner {
                     copied.push(copy);
                 }
                 Event::Leaf(tag, word) if is_empty_element(tag, word, historical) => {}
+                // A terminal of a written grammar is its own tag.
+                Event::Leaf("", word) => self.builder.leaf(word, word),
                 Event::Leaf(tag, word) => {
                     let tag = if historical { without_indices(tag) } else { tag };
                     self.builder.leaf(tag, if self.strip_lemmas { without_lemma(word) } else { word });

@@ -1,6 +1,7 @@
 //! Trees, treebanks and sentences, apart from any file format or model.
 
 pub mod clean;
+pub mod corpus;
 pub mod heads;
 pub mod sentence;
 pub mod spelling;

@@ -15,6 +15,13 @@ pub struct Token {
     pub tags: Vec<(String, f32)>,
 }
 
+impl Token {
+    /// The first of its given tags with the greatest weight.
+    pub fn heaviest_tag(&self) -> Option<&str> {
+        self.tags.iter().min_by(|a, b| b.1.total_cmp(&a.1)).map(|(tag, _)| tag.as_str())
+    }
+}
+
 /// A phrase that the tree must, or must not, have.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Constraint {

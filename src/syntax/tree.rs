@@ -24,6 +24,9 @@ struct Record {
 const NO_PARENT: u32 = u32::MAX;
 
 /// A tree whose leaves are tags, each over one word. A failed parse is a tree with no nodes.
+///
+/// A written grammar's trees can have two more things: a tag with an empty label, for a terminal that has
+/// siblings, and a phrase over no words, for an empty rule.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Tree {
     /// Labels and words, each followed by a NUL so that C can borrow them.
@@ -48,10 +51,9 @@ impl Tree {
             open.truncate(depth);
             builder.close_to(depth);
             match word {
-                Some(word) if word.is_empty() || label.is_empty() => {
-                    return Err(Error::usage(format!("node {index} has an empty tag or word")));
-                }
+                Some("") => return Err(Error::usage(format!("node {index} has an empty word"))),
                 Some(word) => builder.leaf(label, word),
+                None if nodes.get(index + 1).is_none_or(|next| next.1 != Some(index)) => builder.empty(label),
                 None => {
                     builder.open(label);
                     open.push(index);
@@ -157,7 +159,7 @@ impl<'a> Node<'a> {
 
     /// Whether it is a tag.
     pub fn is_tag(self) -> bool {
-        self.record().after as usize == self.index + 1
+        self.is_childless() && !self.record().span.is_empty()
     }
 
     /// Its word, if it is a tag.
@@ -177,8 +179,12 @@ impl<'a> Node<'a> {
 
     /// The nodes directly below it, left to right.
     pub fn children(self) -> impl Iterator<Item = Self> {
-        let first = self.tree.node(self.index + 1).filter(|_| !self.is_tag());
+        let first = self.tree.node(self.index + 1).filter(|_| !self.is_childless());
         std::iter::successors(first, |child| child.next_sibling())
+    }
+
+    fn is_childless(self) -> bool {
+        self.record().after as usize == self.index + 1
     }
 
     fn record(self) -> &'a Record {
@@ -191,6 +197,8 @@ impl<'a> Node<'a> {
 pub struct TreeBuilder {
     tree: Tree,
     open: Vec<u32>,
+    /// No node before this one may be left out.
+    kept: usize,
 }
 
 impl TreeBuilder {
@@ -210,13 +218,20 @@ impl TreeBuilder {
         self.close();
     }
 
+    /// Adds a phrase over no words. Unlike one that is opened and closed, it stays.
+    pub fn empty(&mut self, label: &str) {
+        self.open(label);
+        self.kept = self.tree.nodes.len();
+        self.close();
+    }
+
     /// Ends the innermost open phrase.
     pub fn close(&mut self) {
         let Some(index) = self.open.pop() else { return };
         let (words, nodes) = (self.tree.words.len() as u32, self.tree.nodes.len() as u32);
         let node = &mut self.tree.nodes[index as usize];
         (node.span.end, node.after) = (words, nodes);
-        if node.span.is_empty() {
+        if node.span.is_empty() && index as usize >= self.kept {
             self.tree.text.truncate(node.label.start as usize);
             self.tree.nodes.truncate(index as usize);
         }
@@ -242,6 +257,7 @@ impl TreeBuilder {
         self.tree.text.clear();
         self.tree.nodes.clear();
         self.tree.words.clear();
+        self.kept = 0;
         tree
     }
 

@@ -1,8 +1,10 @@
 //! A list of trees, each with the weight it has in training.
 
-use super::tree::{ROOT, Tree};
-use crate::base::error::{Error, Result};
-use crate::base::settings::WEIGHT;
+use super::clean::Cleaner;
+use super::tree::{Node, ROOT, Tree};
+use crate::base::error::Result;
+use crate::base::options::Options;
+use crate::base::settings::{KEEP_FUNCTION_TAGS, WEIGHT};
 
 /// One sentence of a treebank.
 #[derive(Clone, Debug)]
@@ -36,10 +38,12 @@ impl Treebank {
     }
 
     /// Adds a tree from a parser or another treebank, with a weight in the range of the `weight` option.
-    pub fn push(&mut self, tree: Tree, weight: f64) -> Result<()> {
+    /// A written grammar's tree gets the wrapper, loses its empty phrases, and has bare words tagged as themselves.
+    pub fn push(&mut self, mut tree: Tree, weight: f64) -> Result<()> {
         WEIGHT.check(&weight.to_string())?;
-        if tree.node(0).is_some_and(|root| root.label() != ROOT || root.is_tag()) {
-            return Err(Error::usage(format!("a tree in a treebank needs the wrapper `{ROOT}`")));
+        let is_odd = |node: Node| node.label().is_empty() || node.span().is_empty();
+        if tree.node(0).is_some_and(|root| root.label() != ROOT || root.is_tag()) || tree.nodes().any(is_odd) {
+            tree = Cleaner::new(&Options::new().with(KEEP_FUNCTION_TAGS.name, "true")?, false).clean(&tree);
         }
         self.entries.push(Entry { tree, weight: weight as f32 });
         Ok(())

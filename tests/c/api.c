@@ -264,6 +264,70 @@ static void documents_and_scores(const tw_grammar *grammar, const tw_treebank *t
     tw_score_free(score);
 }
 
+static void written_grammars(const tw_treebank *treebank) {
+    const char *twice[] = {"S", "S"}, *word[] = {"'a'"}, *labels[] = {"S", "", "E"}, *words[] = {NULL, "a", NULL};
+    size_t parents[] = {TW_NONE, 0, 0};
+    tw_rules *rules = tw_rules_new();
+    tw_options *options = tw_options_new();
+    tw_grammar *grammar, *other, *fitted;
+    tw_parser *parser;
+    tw_sentence *sentence;
+    tw_result *result;
+    tw_corpus *corpus;
+    tw_buffer *text;
+    tw_tree *tree;
+
+    OK(tw_rules_add(rules, "S", twice, 2, 1, &error));
+    OK(tw_rules_add(rules, "S", word, 1, 3, &error));
+    FAILS(tw_rules_add(rules, "S", NULL, 0, NAN, &error), TW_ERROR_INPUT, "no probability");
+    FAILS(tw_grammar_from_rules(rules, NULL, &grammar, &error), TW_ERROR_INPUT, "sum to 4");
+    OK(tw_options_set(options, "normalise", "true", &error));
+    OK(tw_grammar_from_rules(rules, options, &grammar, &error));
+    tw_rules_free(rules);
+
+    OK(tw_options_set(options, "count", "true", &error));
+    OK(tw_options_set(options, "probability", "true", &error));
+    OK(tw_parser_new(grammar, options, &parser, &error));
+    OK(tw_parser_read(parser, TEXT("a a a"), &sentence, &error));
+    OK(tw_parser_analyse(parser, sentence, &result, &error));
+    SAME(tw_result_count(result), "2");
+    CHECK(fabs(tw_result_log_probability(result) - log(2 * 27.0 / 1024)) < 1e-9);
+    tw_result_free(result);
+    tw_sentence_free(sentence);
+    OK(tw_parser_parse(parser, TEXT("a b"), &tree, &error));
+    CHECK(tw_tree_outcome(tree) == TW_REJECTED && strstr(tw_tree_reason(tree), "`b`"));
+    tw_tree_free(tree);
+    tw_parser_free(parser);
+    OK(tw_tree_build_exact(3, labels, parents, words, &tree, &error));
+    SAME(tw_tree_brackets(tree), "(S a (E))");
+    tw_tree_free(tree);
+
+    OK(tw_grammar_sample(grammar, NULL, &text, &error));
+    OK(tw_corpus_load_memory(tw_buffer_data(text), tw_buffer_size(text), NULL, &corpus, &error));
+    tw_buffer_free(text);
+    CHECK(tw_corpus_size(corpus) == 10);
+    OK(tw_options_set(options, "search-work", "0.002", &error));
+    OK(tw_grammar_induce(corpus, options, &other, &error));
+    OK(tw_grammar_reestimate(other, corpus, NULL, &fitted, &error));
+    tw_grammar_free(other);
+    OK(tw_grammar_and_or(fitted, &other, &error));
+    OK(tw_grammar_judge(other, grammar, corpus, NULL, &text, &error));
+    CHECK(strstr(tw_buffer_data(text), "\"precision\":100.0") && strstr(tw_buffer_data(text), "\"parsed\":10"));
+    tw_buffer_free(text);
+    tw_corpus_free(corpus);
+    tw_grammar_free(other);
+    tw_grammar_free(fitted);
+    tw_grammar_free(grammar);
+    FAILS(tw_corpus_load("missing.txt", NULL, &corpus, &error), TW_ERROR_IO, "missing.txt");
+
+    OK(tw_grammar_extract(treebank, NULL, &grammar, &error));
+    OK(tw_grammar_save_memory(grammar, &text, &error));
+    CHECK(strstr(tw_buffer_data(text), "S -> NP VP [1]"));
+    tw_buffer_free(text);
+    tw_grammar_free(grammar);
+    tw_options_free(options);
+}
+
 static void *parse_on_own_thread(void *grammar) {
     tw_parser *parser;
     tw_tree *tree;
@@ -284,6 +348,7 @@ int main(void) {
     trees(grammar);
     pictures_and_text(treebank);
     analyses(grammar);
+    written_grammars(treebank);
     documents_and_scores(grammar, treebank);
     for (i = 0; i < 8; i++) CHECK(!pthread_create(&threads[i], NULL, parse_on_own_thread, grammar));
     for (i = 0; i < 8; i++) pthread_join(threads[i], NULL);

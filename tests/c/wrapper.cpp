@@ -66,6 +66,19 @@ void analyses(Parser &parser) {
     assert(all[0].spans.at(0).label == "S" && all[1].error->code == TW_ERROR_LIMIT);
 }
 
+static void written_grammars(const Treebank &treebank) {
+    Grammar grammar = Grammar::from_rules(Rules().add("S", {"'a'", "S"}).add("S", {}));
+    Parser parser(grammar, Options{{"count", "true"}, {"probability", "true"}});
+    Analysis analysis = parser.analyse(parser.read("a"));
+    assert(analysis.count == "1" && *analysis.log_probability == std::log(0.25));
+    assert(analysis.trees[0].brackets() == "(S a (S))" && !analysis.trees[0].at(2).is_tag());
+    assert(parser.parse("b").reason().find("`b`") != std::string::npos);
+    Corpus corpus = Corpus::read(grammar.sample({{"number", "30"}}));
+    Grammar learned = Grammar::induce(corpus, {{"refine", "none"}}).reestimate(corpus).and_or();
+    assert(learned.judge(&grammar, nullptr).find("\"precision\":100.0") != std::string::npos && corpus.size() > 5);
+    assert(Parser(Grammar::extract(treebank)).parse("owls hunt mice").brackets() == first);
+}
+
 int main() {
     Treebank treebank = Treebank::read(first);
     treebank.add(Tree::read(second));
@@ -80,6 +93,7 @@ int main() {
                                          .on_progress([&reports](double) { return ++reports; }));
     trees(parser);
     analyses(parser);
+    written_grammars(treebank);
     assert(parser.parse_batch({"owls hunt mice", "mice hunt ends"})[1].brackets() == second && reports > 0);
     assert(thrown<Error>([&] { parser.parse_batch({"a", "caf\xe9"}); }).line == 2);
 

@@ -37,7 +37,7 @@ pub fn village() -> Arc<Grammar> {
 }
 
 pub fn parser(pairs: &[(&str, &str)]) -> Parser {
-    Parser::new(village(), &options(pairs))
+    Parser::new(village(), &options(pairs)).unwrap()
 }
 
 /// Compares a committed file with what the code generates. `make generated` rewrites it instead.

@@ -106,9 +106,25 @@ public class BindingTest {
         for (var answer : answers) assert answer.get().equals(expected);
     }
 
+    static void writtenGrammars() {
+        Rules rules = new Rules().add(0.25, "S", "S", "S").add(0.75, "S", "'é'");
+        Grammar grammar = Grammar.fromRules(rules, Map.of());
+        Parser parser = new Parser(grammar, Map.of("count", true, "probability", true));
+        Analysis analysis = parser.analyse(parser.read("é é é"));
+        assert analysis.count().equals("2");
+        assert Math.abs(analysis.logProbability().getAsDouble() - Math.log(2 * 27.0 / 1024)) < 1e-9;
+        assert parser.parse("b").outcome() == Tree.Outcome.REJECTED && parser.parse("b").reason().contains("`b`");
+        Corpus corpus = Corpus.read(String.join("\n", grammar.sample(Map.of("number", 50))), Map.of());
+        Grammar learned = Grammar.induce(corpus, Map.of("search-work", 0.1)).reestimate(corpus, Map.of()).andOr();
+        assert corpus.size() == 50 && learned.judge(grammar, corpus, Map.of()).contains("\"f1\":100.0");
+        Grammar extracted = Grammar.extract(Treebank.read("(S (N owls) (V hunt))", Map.of()), Map.of());
+        assert extracted.sample(Map.of("number", 1)).equals(List.of("owls hunt"));
+    }
+
     public static void main(String[] arguments) throws Exception {
         thrown(AssertionError.class, () -> { assert false; });
         trainingAndScoring(Path.of(arguments[0]));
+        writtenGrammars();
         try (Grammar english = Grammar.builtin("english")) {
             text(english);
             analyses(english);

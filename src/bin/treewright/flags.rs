@@ -1,12 +1,12 @@
 //! Turns the library's option tables into flags, and the flags back into options.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, ArgMatches, value_parser};
 use treewright::settings::{self, THREADS, WEIGHT};
-use treewright::{Grammar, Options, Result, Setting, Source, Values};
+use treewright::{Error, Grammar, Options, Result, Setting, Source, Values, check_writable};
 
 /// A flag for each option of these tables, and those that every command takes.
 pub fn of(tables: &[&'static [Setting]]) -> impl Iterator<Item = Arg> {
@@ -47,12 +47,38 @@ pub fn source(path: Option<&PathBuf>) -> Source<'_> {
 }
 
 pub fn model() -> Arg {
-    path("model", "A trained model. By default, the built-in English one").short('m').long("model").value_name("MODEL")
+    path("model", "A trained model or a written grammar. By default, the built-in English model")
+        .short('m')
+        .long("model")
+        .value_name("MODEL")
 }
 
-pub fn grammar(arguments: &ArgMatches) -> Result<Arc<Grammar>> {
+pub fn written_model() -> Arg {
+    model().help("A written grammar").value_name("GRAMMAR").required(true)
+}
+
+pub fn output(what: &'static str, help: &'static str) -> Arg {
+    path("output", help).short('o').long("output").value_name(what)
+}
+
+/// The file that a flag names for writing, if it can be written and is none of `inputs`.
+pub fn target<'a>(
+    arguments: &'a ArgMatches,
+    flag: &str,
+    inputs: impl IntoIterator<Item = impl AsRef<Path>>,
+) -> Result<Option<&'a Path>> {
+    let Some(target) = arguments.get_one::<PathBuf>(flag) else { return Ok(None) };
+    let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    if (target.is_file() || !target.exists()) && inputs.into_iter().any(|input| real(input.as_ref()) == real(target)) {
+        let cause = format!("writing here would overwrite a file that this command uses; give --{flag} another name");
+        return Err(Error::usage(cause).in_file(target.display()));
+    }
+    check_writable(target).map(|()| Some(&**target))
+}
+
+pub fn grammar(arguments: &ArgMatches, options: &Options) -> Result<Arc<Grammar>> {
     match arguments.get_one::<PathBuf>("model") {
-        Some(path) => Grammar::load(Source::Path(path)).map(Arc::new),
+        Some(path) => Grammar::load(Source::Path(path), options).map(Arc::new),
         None => Grammar::builtin("english"),
     }
 }

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use clap::{ArgMatches, Command};
-use treewright::settings::TREES;
+use treewright::settings::{NORMALISE, TREES};
 use treewright::{Parser, Result, Treebank};
 
 use crate::{flags, terminal};
@@ -13,12 +13,12 @@ pub fn command() -> Command {
         .about("Print the natural log of each given tree's probability under a grammar")
         .arg(flags::path("FILE", "Bracketed trees. By default, standard input"))
         .arg(flags::model())
-        .args(flags::of(&[TREES]))
+        .args(flags::of(&[&[NORMALISE], TREES]))
 }
 
 pub fn run(arguments: &ArgMatches) -> Result<ExitCode> {
     let options = flags::options(arguments)?;
-    let mut parser = Parser::new(flags::grammar(arguments)?, &options);
+    let mut parser = Parser::new(flags::grammar(arguments, &options)?, &options)?;
     let treebank = Treebank::load(flags::source(arguments.get_one("FILE")), &options)?;
     terminal::print(|out| {
         Ok(treebank

@@ -3,11 +3,16 @@
 mod completions;
 mod convert;
 mod draw;
+mod extract;
 mod flags;
+mod induce;
 mod info;
+mod judge;
 mod likelihood;
 mod manual;
 mod parse;
+mod reestimate;
+mod sample;
 mod score;
 mod terminal;
 mod train;
@@ -26,6 +31,11 @@ const COMMANDS: &[Entry] = &[
     (parse::command, parse::run),
     (score::command, score::run),
     (likelihood::command, likelihood::run),
+    (extract::command, extract::run),
+    (sample::command, sample::run),
+    (reestimate::command, reestimate::run),
+    (induce::command, induce::run),
+    (judge::command, judge::run),
     (convert::command, convert::run),
     (draw::command, draw::run),
     (info::command, info::run),
@@ -36,7 +46,7 @@ const COMMANDS: &[Entry] = &[
 fn program() -> Command {
     Command::new("treewright")
         .version(env!("CARGO_PKG_VERSION"))
-        .about("Learns parsers from treebanks, and runs them")
+        .about("Learns grammars and parsers, and runs them")
         .subcommand_required(true)
         .arg_required_else_help(true)
         .subcommands(COMMANDS.iter().map(|(command, _)| command()))

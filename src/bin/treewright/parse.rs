@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use clap::{ArgMatches, Command};
 use indicatif::ProgressBar;
-use treewright::settings::PARSING;
+use treewright::settings::{EXACT, NORMALISE, PARSING};
 use treewright::{Notice, Parser, Result, Source};
 
 use crate::{flags, terminal};
@@ -16,7 +16,7 @@ pub fn command() -> Command {
         .about("Parse sentences, one a line")
         .arg(flags::path("FILE", "The sentences. By default, standard input"))
         .arg(flags::model())
-        .args(flags::of(&[PARSING]))
+        .args(flags::of(&[PARSING, EXACT, &[NORMALISE]]))
 }
 
 pub fn run(arguments: &ArgMatches) -> Result<ExitCode> {
@@ -32,12 +32,16 @@ pub fn run(arguments: &ArgMatches) -> Result<ExitCode> {
         }));
     }
     let mut status = ExitCode::SUCCESS;
-    Parser::new(flags::grammar(arguments)?, &options).parse_stream(source, &mut io::stdout().lock(), |notice| {
-        if matches!(notice, Notice::Refused(_)) {
-            status = ExitCode::FAILURE;
-        }
-        let (Notice::Refused(message) | Notice::Marked(message)) = notice;
-        bar.suspend(|| terminal::tell(message));
-    })?;
+    Parser::new(flags::grammar(arguments, &options)?, &options)?.parse_stream(
+        source,
+        &mut io::stdout().lock(),
+        |notice| {
+            if matches!(notice, Notice::Refused(_)) {
+                status = ExitCode::FAILURE;
+            }
+            let (Notice::Refused(message) | Notice::Marked(message)) = notice;
+            bar.suspend(|| terminal::tell(message));
+        },
+    )?;
     Ok(status)
 }

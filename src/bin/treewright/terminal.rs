@@ -2,10 +2,15 @@
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
+use std::path::Path;
 use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use treewright::Result;
+use serde_json::Value;
+use treewright::settings::JSON;
+use treewright::{Grammar, Options, Result};
 
 const STEPS: u64 = 1000;
 
@@ -20,6 +25,49 @@ pub fn print(write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<ExitCod
     write(&mut out)?;
     out.flush()?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// Writes a grammar to its file, or to standard output.
+pub fn deliver(grammar: &Grammar, path: Option<&Path>) -> Result<ExitCode> {
+    print(|out| path.map_or_else(|| Ok(out.write_all(&grammar.to_bytes())?), |path| grammar.save(path)))
+}
+
+/// Writes an object as JSON or, by default, a field a line.
+pub fn print_object(object: &Value, options: &Options) -> Result<ExitCode> {
+    print(|out| Ok(if options.get(&JSON) { writeln!(out, "{object}") } else { write_fields(out, object) }?))
+}
+
+fn write_fields(out: &mut dyn Write, object: &Value) -> io::Result<()> {
+    object.as_object().into_iter().flatten().try_for_each(|(key, value)| match value {
+        Value::Object(_) => write_fields(out, value),
+        Value::Array(symbols) => symbols.iter().try_for_each(|symbol| write_symbol(out, symbol)),
+        Value::String(text) => writeln!(out, "{key:<11} {text}"),
+        _ => writeln!(out, "{key:<11} {value}"),
+    })
+}
+
+/// A symbol's number of substates and, for a tag, a line of likely words for each.
+fn write_symbol(out: &mut dyn Write, symbol: &Value) -> io::Result<()> {
+    let text = |value: &Value| value.as_str().unwrap_or_default().replace(char::is_control, "\u{fffd}");
+    let items = |value: &Value| value.as_array().cloned().unwrap_or_default();
+    writeln!(out, "{:<11} {} has {}", text(&symbol["kind"]), text(&symbol["name"]), symbol["states"])?;
+    for (state, words) in items(&symbol["words"]).iter().enumerate() {
+        writeln!(out, "{state:>14}  {}", items(words).iter().map(text).collect::<Vec<_>>().join(" "))?;
+    }
+    Ok(())
+}
+
+/// Options for one long call, which then shows a bar and can be cancelled with Ctrl-C.
+pub fn watching(doing: &'static str, mut options: Options) -> Options {
+    static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+    // Without the handler Ctrl-C still stops the program, only less tidily.
+    let _ = ctrlc::set_handler(|| INTERRUPTED.store(true, Relaxed));
+    let bar = bar(doing);
+    options.progress = Some(Arc::new(move |done| {
+        show(&bar, done);
+        !INTERRUPTED.load(Relaxed)
+    }));
+    options
 }
 
 /// A bar that shows only when standard error is a terminal, and clears itself.

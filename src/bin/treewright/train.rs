@@ -2,33 +2,23 @@
 
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use clap::{ArgMatches, Command};
 use treewright::settings::{FIXED_STATES, ROUNDS, TRAINING, TREES, WEIGHT};
-use treewright::{Error, Grammar, Result, Source, Treebank, check_writable};
+use treewright::{Error, Grammar, Result, Source, Treebank};
 
 use crate::{flags, terminal};
-
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 pub fn command() -> Command {
     Command::new("train")
         .about("Learn a phrase-structure parser from treebanks")
         .arg(flags::path("TREEBANK", "Files or folders of bracketed trees").num_args(1..).default_value("-"))
-        .arg(
-            flags::path("output", "The model file to write")
-                .short('o')
-                .long("output")
-                .value_name("MODEL")
-                .required(true),
-        )
+        .arg(flags::output("MODEL", "The model file to write").required(true))
         .args(flags::of(&[TRAINING, FIXED_STATES, TREES]))
 }
 
 pub fn run(arguments: &ArgMatches) -> Result<ExitCode> {
-    let mut options = flags::options(arguments)?;
+    let options = flags::options(arguments)?;
     let paths: Vec<_> = arguments.get_many::<PathBuf>("TREEBANK").into_iter().flatten().collect();
     let weights: Vec<_> =
         arguments.get_one::<String>(WEIGHT.name).map_or(WEIGHT.default, String::as_str).split(',').collect();
@@ -38,18 +28,8 @@ pub fn run(arguments: &ArgMatches) -> Result<ExitCode> {
             paths.len()
         )));
     }
-    let output = arguments.get_one::<PathBuf>("output").expect("it is required");
     let inputs = paths.iter().map(|&path| path.clone()).chain(arguments.get_one::<String>("dev").map(PathBuf::from));
-    if output.is_file()
-        && inputs
-            .filter_map(|path| path.canonicalize().ok())
-            .any(|path| output.canonicalize().is_ok_and(|output| output == path))
-    {
-        return Err(
-            Error::usage("the model would overwrite this treebank; give -o another name").in_file(output.display())
-        );
-    }
-    check_writable(output)?;
+    let output = flags::target(arguments, "output", inputs)?.expect("it is required");
 
     let mut treebank = Treebank::default();
     for (&path, weight) in paths.iter().zip(weights.iter().cycle()) {
@@ -61,15 +41,7 @@ pub fn run(arguments: &ArgMatches) -> Result<ExitCode> {
         treebank.append(part);
     }
 
-    // Without the handler Ctrl-C still stops the program, only less tidily.
-    let _ = ctrlc::set_handler(|| INTERRUPTED.store(true, Relaxed));
-    let bar = terminal::bar("Training");
-    options.progress = Some(Arc::new(move |done| {
-        terminal::show(&bar, done);
-        !INTERRUPTED.load(Relaxed)
-    }));
-    let grammar = Grammar::train(&treebank, None, &options)?;
-    drop(options);
+    let grammar = Grammar::train(&treebank, None, &terminal::watching("Training", options))?;
     grammar.save(output)?;
     let rounds = grammar.option(ROUNDS.name).map(|rounds| format!("; split-merge rounds: {rounds}"));
     let stopped = grammar

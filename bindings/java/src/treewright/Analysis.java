@@ -3,6 +3,7 @@ package treewright;
 import com.sun.jna.Pointer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalDouble;
 
 /**
  * The full answer for one sentence. Closing it closes its trees.
@@ -10,8 +11,12 @@ import java.util.List;
  * @param trees best first; as many as the option "kbest" asks for
  * @param spans under the option "posteriors"
  * @param error why a sentence of a batch was refused, or null
+ * @param count under the option "count", the number of trees in decimal or "inf"; otherwise null
+ * @param logProbability of the sentence, under the option "probability"
  */
-public record Analysis(List<Tree> trees, List<Span> spans, TreewrightException error) implements AutoCloseable {
+public record Analysis(
+    List<Tree> trees, List<Span> spans, TreewrightException error, String count, OptionalDouble logProbability
+) implements AutoCloseable {
     /** The posterior probability of a phrase. */
     public record Span(int start, int end, String label, double probability) {}
 
@@ -29,7 +34,9 @@ public record Analysis(List<Tree> trees, List<Span> spans, TreewrightException e
             }
             Pointer error = Library.invoke(Pointer.class, "tw_result_error", result);
             TreewrightException refusal = error == null ? null : new TreewrightException(error);
-            return new Analysis(List.copyOf(trees), List.copyOf(spans), refusal);
+            return new Analysis(List.copyOf(trees), List.copyOf(spans), refusal,
+                Library.borrowed("tw_result_count", result),
+                Tree.number(Library.invoke(Double.class, "tw_result_log_probability", result)));
         }
     }
 

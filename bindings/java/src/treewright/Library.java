@@ -94,7 +94,7 @@ final class Library {
         }
     }
 
-    private static byte[] name(String text) {
+    static byte[] name(String text) {
         if (text.indexOf('\0') >= 0) throw new IllegalArgumentException("a name or path holds a NUL");
         return utf8(text + '\0');
     }

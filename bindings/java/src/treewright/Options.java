@@ -22,6 +22,12 @@ final class Options extends Handle {
         }
     }
 
+    /** The same for one long call, which {@code progress} or interrupting the thread can cancel. */
+    static <T> T watched(Map<String, ?> values, DoublePredicate progress, Function<Options, T> body) {
+        Relay relay = new Relay(progress);
+        return with(values, options -> relay.during(() -> body.apply(relay.attach(options))));
+    }
+
     /** Lets a callback, or interrupting the thread, cancel long calls. */
     public static final class Relay implements Callback {
         private final DoublePredicate progress;

@@ -12,7 +12,7 @@ import java.util.OptionalDouble;
 /** A phrase-structure tree. {@link #toString} gives its brackets. Threads may share it. */
 public final class Tree extends Handle {
     /** How a parser came by a tree. */
-    public enum Outcome { PARSED, LOOSENED, FALLBACK, TIMED_OUT }
+    public enum Outcome { PARSED, LOOSENED, FALLBACK, TIMED_OUT, REJECTED, PARTIAL }
 
     /** A phrase or tag over the words from {@code start} up to {@code end}. It outlives its tree. */
     public static final class Node {
@@ -88,6 +88,11 @@ public final class Tree extends Handle {
     /** How the parser came by it. */
     public Outcome outcome() {
         return Outcome.values()[Library.invoke(Integer.class, "tw_tree_outcome", this)];
+    }
+
+    /** Why a written grammar has no tree for the sentence; null if it has one. */
+    public String reason() {
+        return holding(() -> Library.borrowed("tw_tree_reason", this));
     }
 
     /** The decoder's score, by which k-best trees are ordered. */

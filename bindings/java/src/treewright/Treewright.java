@@ -20,7 +20,7 @@ public final class Treewright {
         return Library.text("tw_options_help");
     }
 
-    /** Checks a treebank or model file, and describes it as JSON. */
+    /** Checks a treebank, model or grammar file, and describes it as JSON. */
     public static String describe(Path path, Map<String, ?> options) {
         return Options.with(options, set -> Library.text("tw_file_describe", path, set));
     }

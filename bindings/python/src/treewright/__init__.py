@@ -1,4 +1,4 @@
-"""Learns parsers from treebanks, and runs them.
+"""Learns grammars and parsers, and runs them.
 
 >>> import treewright
 >>> print(treewright.Parser().parse("It rains."))
@@ -8,6 +8,7 @@ Keyword options are the command line's flags, with ``_`` for ``-``; `option_help
 releases the GIL. Objects free themselves, or at once with ``close()`` or a ``with`` block.
 """
 
+from ._corpus import Corpus
 from ._errors import Cancelled, ClosedError, Error, FileError, InputError, LimitError, ModelError, UsageError
 from ._functions import describe, split_sentences
 from ._grammar import Grammar
@@ -25,6 +26,7 @@ __all__ = [
     "Analysis",
     "Cancelled",
     "ClosedError",
+    "Corpus",
     "Error",
     "FileError",
     "Grammar",

@@ -9,7 +9,7 @@ from ._options import native
 
 
 def describe(path: StrPath, **options: object) -> dict[str, Any]:
-    """Checks a treebank or model file, and describes it as ``treewright info --json`` does."""
+    """Checks a treebank, model or grammar file, and describes it as ``treewright info --json`` does."""
     return dict(json.loads(fetch(library.tw_file_describe, name(path), native(options))))
 
 

@@ -1,18 +1,25 @@
 """Grammars."""
 
+import ctypes
 import json
+import math
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from ._native import Handle, StrPath, call, create, fetch, library, name, sized
-from ._options import Progress, Relay, native
+from ._corpus import Sentences, as_corpus
+from ._native import Handle, Pointer, StrPath, call, create, fetch, library, name, sized
+from ._options import Progress, native, watched
 from ._treebank import Trees, as_treebank
+
+Rule = tuple[str, Sequence[str]] | tuple[str, Sequence[str], float]
+"""The left side, the right side and perhaps a probability."""
 
 
 class Grammar(Handle):
-    """A trained model. It never changes, threads may share it, and it pickles."""
+    """A trained model or a written grammar. It never changes, threads may share it, and it pickles."""
 
     def __init__(self) -> None:
-        raise TypeError("use Grammar.train, Grammar.load, Grammar.from_bytes or Grammar.builtin")
+        raise TypeError("use a class method, such as Grammar.train, Grammar.load or Grammar.builtin")
 
     @classmethod
     def _from(cls, function: object, *arguments: object) -> "Grammar":
@@ -28,10 +35,8 @@ class Grammar(Handle):
         False to cancel. Cancelling during ``search_states=True`` ends only the search, and gives the
         best grammar so far.
         """
-        settings = native(options)
-        relay = Relay(settings, progress)
         trees, judges = as_treebank(treebank, options), None if dev is None else as_treebank(dev, options)
-        with relay.listening():
+        with watched(options, progress) as settings:
             return cls._from(library.tw_grammar_train_with_dev, trees, judges, settings)
 
     @classmethod
@@ -41,7 +46,7 @@ class Grammar(Handle):
 
     @classmethod
     def load(cls, path: StrPath, **options: object) -> "Grammar":
-        """Reads and checks a model file."""
+        """Reads and checks a model file, or grammar text."""
         return cls._from(library.tw_grammar_load, name(path), native(options))
 
     @classmethod
@@ -49,12 +54,62 @@ class Grammar(Handle):
         """Reads and checks the bytes of a model file."""
         return cls._from(library.tw_grammar_load_memory, *sized(data), native(options))
 
+    @classmethod
+    def from_text(cls, text: str, **options: object) -> "Grammar":
+        """A written grammar, in NLTK's notation."""
+        return cls.from_bytes(text.encode(), **options)
+
+    @classmethod
+    def from_rules(cls, rules: Iterable[Rule], **options: object) -> "Grammar":
+        """A written grammar of rules such as ``("VP", ["V", "'up'"], 0.2)``. The first names the start symbol."""
+        held = Pointer(library.tw_rules_new(), library.tw_rules_free)
+        for left, right, *probability in rules:
+            if isinstance(right, str):
+                raise TypeError("a right side is a list of symbols, not one string")
+            symbols = (ctypes.c_char_p * len(right))(*map(name, right))
+            call(library.tw_rules_add, held, name(left), symbols, len(right), *(probability or [math.nan]))
+        return cls._from(library.tw_grammar_from_rules, held, native(options))
+
+    @classmethod
+    def extract(cls, treebank: Trees, **options: object) -> "Grammar":
+        """The written grammar of a treebank's own rules, with their relative frequencies."""
+        return cls._from(library.tw_grammar_extract, as_treebank(treebank, options), native(options))
+
+    @classmethod
+    def induce(cls, sentences: Sentences, *, progress: Progress | None = None, **options: object) -> "Grammar":
+        """Learns a written grammar from a corpus, a path or sentences. Ctrl-C cancels it."""
+        with watched(options, progress) as settings:
+            return cls._from(library.tw_grammar_induce, as_corpus(sentences, options), settings)
+
+    def reestimate(self, sentences: Sentences, *, progress: Progress | None = None, **options: object) -> "Grammar":
+        """A copy of a written grammar, with its probabilities fitted to sentences by inside-outside."""
+        with watched(options, progress) as settings:
+            return self._from(library.tw_grammar_reestimate, self._pointer, as_corpus(sentences, options), settings)
+
+    def and_or(self) -> "Grammar":
+        """A copy of a written grammar in AND-OR form."""
+        return self._from(library.tw_grammar_and_or, self._pointer)
+
+    def sample(self, number: int, **options: object) -> list[str]:
+        """Random sentences of a written grammar."""
+        with watched({**options, "number": number}, None) as settings:
+            return fetch(library.tw_grammar_sample, self._pointer, settings).decode().split("\n")[:-1]
+
+    def judge(
+        self, target: "Grammar | None" = None, *, held_out: Sentences | None = None, **options: object
+    ) -> dict[str, Any]:
+        """A written grammar's precision and recall against a target, and its likelihood of held-out sentences."""
+        other = None if target is None else Grammar._pointer_of(target)
+        corpus = None if held_out is None else as_corpus(held_out, options)
+        with watched(options, None) as settings:
+            return dict(json.loads(fetch(library.tw_grammar_judge, self._pointer, other, corpus, settings)))
+
     def save(self, path: StrPath) -> None:
-        """Writes a model file, whole or not at all."""
+        """Writes a model file or grammar text, whole or not at all."""
         call(library.tw_grammar_save, self._pointer, name(path))
 
     def to_bytes(self) -> bytes:
-        """The bytes of its model file."""
+        """The bytes of its model file or grammar text."""
         return fetch(library.tw_grammar_save_memory, self._pointer)
 
     def describe(self) -> dict[str, Any]:

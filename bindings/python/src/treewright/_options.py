@@ -48,6 +48,14 @@ def _listen(progress: Progress | None, raised: list[BaseException]) -> Generator
             cancel = 1
 
 
+@contextmanager
+def watched(options: Mapping[str, object], progress: Progress | None) -> Iterator[Pointer]:
+    """The options of one long call, which Ctrl-C or `progress` can cancel."""
+    settings = native(options)
+    with Relay(settings, progress).listening():
+        yield settings
+
+
 class Relay:
     """Lets Python run, and Ctrl-C cancel, during the long calls that use some options. It must outlive them."""
 

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import NamedTuple
 
 from ._errors import Error, UsageError
@@ -38,6 +39,10 @@ class Analysis:
     """With ``posteriors=True``."""
     error: Error | None
     """Why a sentence of a batch was refused."""
+    count: int | float | None
+    """With ``count=True``, the number of trees: a whole number, or ``math.inf``."""
+    log_probability: float | None
+    """With ``probability=True``, the natural log of the sentence's probability."""
 
 
 def _analysis(result: Pointer) -> Analysis:
@@ -47,8 +52,12 @@ def _analysis(result: Pointer) -> Analysis:
     parts = ctypes.byref(start), ctypes.byref(end), ctypes.byref(probability)
     while label := library.tw_result_span(result, len(spans), *parts):
         spans.append(Span(start.value, end.value, label.decode(), probability.value))
-    error = library.tw_result_error(result)
-    return Analysis([Tree._holding(Pointer(tree, None, result)) for tree in trees], spans, error and exception(error))
+    error, digits = library.tw_result_error(result), library.tw_result_count(result)
+    # `int` refuses to read very many digits from a string, but not from a Decimal.
+    count = None if digits is None else math.inf if digits == b"inf" else int(Decimal(digits.decode()))
+    log = library.tw_result_log_probability(result)
+    held = [Tree._holding(Pointer(tree, None, result)) for tree in trees]
+    return Analysis(held, spans, error and exception(error), count, None if math.isnan(log) else log)
 
 
 class Parser(Handle):

@@ -5,14 +5,14 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from ._errors import InputError
 from ._native import NONE, Handle, call, create, fetch, library, name, sized
 from ._options import native
 
-Outcome = Literal["parsed", "loosened", "fallback", "timed-out"]
-_OUTCOMES: tuple[Outcome, ...] = ("parsed", "loosened", "fallback", "timed-out")
+Outcome = Literal["parsed", "loosened", "fallback", "timed-out", "rejected", "partial"]
+_OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
 _Row = tuple[str, int, str | None]
 """A node's label, parent and, if it is a tag, word."""
 
@@ -58,7 +58,7 @@ class Tree(Handle):
         copies: dict[Node, Any] = {}
         for node in reversed(self.nodes):
             below = [copies[child] for child in node.children] if node.word is None else [node.word]
-            copies[node] = nltk.Tree(node.label, below)
+            copies[node] = nltk.Tree(node.label, below) if node.label else node.word
         return copies[self.root] if copies else nltk.Tree("", [])
 
     @cached_property
@@ -92,12 +92,12 @@ class Tree(Handle):
             node.parent = nodes[parent]
             nodes[parent].children.append(node)
         for node in nodes:
-            node.word = None if node.children else self.words[node.start]
+            node.word = None if node.children or node.start == node.end else self.words[node.start]
         return nodes
 
     @property
     def root(self) -> Node:
-        """The wrapper, ``ROOT``. A tree with no words has none, and raises IndexError."""
+        """``ROOT``, or a written grammar's start symbol. A tree with no words has none, and raises IndexError."""
         return self.nodes[0]
 
     @cached_property
@@ -105,6 +105,12 @@ class Tree(Handle):
         """How the parser came by it."""
         index: int = library.tw_tree_outcome(self._pointer)
         return _OUTCOMES[index]
+
+    @cached_property
+    def reason(self) -> str | None:
+        """Why a written grammar has no tree for the sentence."""
+        reason: bytes | None = library.tw_tree_reason(self._pointer)
+        return None if reason is None else reason.decode()
 
     @cached_property
     def score(self) -> float:
@@ -147,15 +153,17 @@ class Tree(Handle):
     def __reduce__(self) -> tuple[object, ...]:
         places = {node: index for index, node in enumerate(self)}
         rows = [(node.label, places[node.parent] if node.parent else NONE, node.word) for node in self]
-        facts = {key: getattr(self, key) for key in ("offsets", "outcome", "score", "log_probability")}
-        return _build, (rows, {"keep_function_tags": True}), facts
+        facts = {key: getattr(self, key) for key in ("offsets", "outcome", "reason", "score", "log_probability")}
+        return _build, (rows, None), facts
 
 
-def _build(rows: Sequence[_Row], options: dict[str, object]) -> Tree:
+def _build(rows: Sequence[_Row], options: dict[str, object] | None) -> Tree:
+    """A cleaned tree or, without options, one that is exactly as given."""
     strings = ctypes.c_char_p * len(rows)
     labels = strings(*(name(label) for label, _, _ in rows))
     parents = (ctypes.c_size_t * len(rows))(*(parent for _, parent, _ in rows))
     words = strings(*(None if word is None else name(word) for _, _, word in rows))
-    return Tree._holding(
-        create(library.tw_tree_free, library.tw_tree_build, len(rows), labels, parents, words, native(options))
+    function, settings = (
+        (library.tw_tree_build_exact, []) if options is None else (library.tw_tree_build, [native(options)])
     )
+    return Tree._holding(create(library.tw_tree_free, function, len(rows), labels, parents, words, *settings))

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use super::*;
 use crate::grammar::derivation::{Made, RuleId, Step};
-use crate::grammar::symbol::Symbol;
 use crate::numeric::simd::random_floats;
 use crate::{Constraint, Source, Treebank};
 
@@ -15,10 +14,10 @@ const WORDS: [&str; 4] = ["a", "b", "new", "c"];
 const TAGS: [(&str, f64); 2] = [("N", 0.6), ("V", 0.3)];
 
 /// A small, very ambiguous grammar. With `signed`, its numbers are random and some are negative.
-fn grammar(signed: bool) -> Arc<Grammar> {
+fn grammar(signed: bool) -> Arc<Trained> {
     let options = Options::new().with("rounds", "2").unwrap().with("epochs", "2").unwrap();
     let mut grammar =
-        Grammar::train(&Treebank::load(Source::Memory(TREES.repeat(12).as_bytes()), &options).unwrap(), None, &options)
+        Trained::train(&Treebank::load(Source::Memory(TREES.repeat(12).as_bytes()), &options).unwrap(), None, &options)
             .unwrap();
     assert!(grammar.latents[0].layout.all_states().iter().any(|&states| states > 2));
     let noise = random_floats(grammar.latents[0].values.len(), 3);
@@ -29,7 +28,7 @@ fn grammar(signed: bool) -> Arc<Grammar> {
 }
 
 /// Every derivation over a span, with or without a unary rule on top.
-fn derivations(grammar: &Grammar, start: u32, end: u32) -> Vec<Vec<Step>> {
+fn derivations(grammar: &Trained, start: u32, end: u32) -> Vec<Vec<Step>> {
     let rules = || (0..).map(RuleId).zip(&grammar.skeleton.rules);
     let top = |steps: &[Step]| steps[steps.len() - 1].symbol;
     let mut all = Vec::new();
@@ -65,7 +64,7 @@ fn derivations(grammar: &Grammar, start: u32, end: u32) -> Vec<Vec<Step>> {
 }
 
 /// The inside score of one substate of a step, straight from the definition.
-fn inside(grammar: &Grammar, steps: &[Step], index: usize, state: usize) -> f64 {
+fn inside(grammar: &Trained, steps: &[Step], index: usize, state: usize) -> f64 {
     let (rule, left) = match steps[index].made {
         Made::Word => {
             return grammar.latents[0]
@@ -100,7 +99,7 @@ struct Listed {
     anchored: Vec<Anchored>,
 }
 
-fn list(parser: &mut Parser) -> Vec<Listed> {
+fn list(parser: &mut Pruned) -> Vec<Listed> {
     let (grammar, words) = (parser.grammar.clone(), WORDS.len() as u32);
     let alphabet = &grammar.skeleton.alphabet;
     let whole =
@@ -143,22 +142,22 @@ fn assert_near(found: f64, expected: f64) {
     assert!((found - expected).abs() < 2e-3 * expected.abs().max(1.0), "{found} is not {expected}");
 }
 
-fn check(grammar: &Arc<Grammar>, simd: &str, constraints: &[Constraint]) {
+fn check(grammar: &Arc<Trained>, simd: &str, constraints: &[Constraint]) {
     let options = [("kbest", "10000"), ("posteriors", "true"), ("simd", simd)]
         .iter()
         .try_fold(Options::new(), |all, (name, value)| all.with(name, value));
-    let mut parser = Parser::new(grammar.clone(), &options.unwrap());
+    let mut parser = Pruned::new(grammar.clone(), &options.unwrap());
     parser.settings.beams = parser.settings.beams.times(100.0);
     let mut sentence = Sentence::from_words(WORDS).unwrap();
     for (position, (tag, weight)) in (0..WORDS.len()).flat_map(|position| TAGS.map(|tag| (position, tag))) {
         sentence.allow_tag(position, tag, weight).unwrap();
     }
     // Listed first, while the chart holds the classifier's own odds.
-    parser.parse(&sentence).unwrap();
+    parser.parse(&sentence, &Budget::for_chart(&Options::new())).unwrap().unwrap();
     let mut trees = list(&mut parser);
     trees.retain(|listed| constraints.iter().all(|c| has(&listed.tree, &c.span, c.label.as_deref()) == c.required));
     constraints.iter().for_each(|constraint| sentence.constrain(constraint.clone()).unwrap());
-    let parse = parser.parse(&sentence).unwrap();
+    let parse = parser.parse(&sentence, &Budget::for_chart(&Options::new())).unwrap().unwrap();
 
     let total: f64 = trees.iter().map(|listed| listed.weight).sum();
     let mut posteriors = HashMap::<Anchored, f64>::new();
@@ -225,8 +224,14 @@ fn span_margins_match_brute_force_at_every_width() {
     }
     let (grammar, words) = (grammar(false), 21);
     for simd in ["scalar", "avx2", "auto"] {
-        let mut parser = Parser::new(grammar.clone(), &Options::new().with("simd", simd).unwrap());
-        parser.parse(&Sentence::from_words(WORDS.into_iter().cycle().take(words)).unwrap()).unwrap();
+        let mut parser = Pruned::new(grammar.clone(), &Options::new().with("simd", simd).unwrap());
+        parser
+            .parse(
+                &Sentence::from_words(WORDS.into_iter().cycle().take(words)).unwrap(),
+                &Budget::for_chart(&Options::new()),
+            )
+            .unwrap()
+            .unwrap();
         let through = |span| best(&parser.chart, &mut HashMap::new(), [0, words], &span);
         for (start, end) in (0..words).flat_map(|start| (start + 1..=words).map(move |end| (start, end))) {
             assert_near(parser.chart.margin(start, end).into(), (through(start..end) - through(0..words)).into());

@@ -1,6 +1,4 @@
-//! How wide a search is, and the time and memory that one sentence may take.
-
-use std::time::Instant;
+//! How wide a search is.
 
 /// How far below the best, in log score, each kind of candidate may fall and still be kept.
 #[derive(Clone, Copy, Debug)]
@@ -36,40 +34,5 @@ impl Beams {
             edges: self.edges * factor,
             spans_per_word: (self.spans_per_word as f32 * factor) as usize,
         }
-    }
-}
-
-/// Why a search ended without a tree.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stop {
-    NoTree,
-    /// The scores are so flat that the beams keep far more edges than any real sentence needs.
-    Crowded,
-    Time,
-    Memory,
-}
-
-impl From<std::collections::TryReserveError> for Stop {
-    fn from(_: std::collections::TryReserveError) -> Self {
-        Self::Memory
-    }
-}
-
-/// What is left for one sentence.
-#[derive(Clone, Copy)]
-pub struct Budget {
-    pub deadline: Option<Instant>,
-    pub bytes: usize,
-}
-
-impl Budget {
-    #[inline]
-    pub fn check_time(&self) -> Result<(), Stop> {
-        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) { Err(Stop::Time) } else { Ok(()) }
-    }
-
-    #[inline]
-    pub fn check_bytes(&self, bytes: usize) -> Result<(), Stop> {
-        if bytes > self.bytes { Err(Stop::Memory) } else { Ok(()) }
     }
 }

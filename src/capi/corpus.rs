@@ -1,0 +1,54 @@
+//! Plain sentences.
+
+use libc::{c_char, c_void};
+
+use super::error::{tw_error, tw_status};
+use super::guard::{array, create, free, options_of, path_of};
+use super::options::tw_options;
+use crate::format::files::Source;
+use crate::syntax::corpus::Corpus;
+
+/// Plain sentences to learn from or to test on.
+///
+/// Yours to free with tw_corpus_free. It never changes, so threads may share it.
+pub struct tw_corpus(pub(super) Corpus);
+
+/// Reads sentences in the form that the option "input" names, by default tokens between spaces, and skips
+/// blank lines. If the option "terminals" is "tags", it keeps their tags in place of their words.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_corpus_load(
+    path: *const c_char,
+    options: *const tw_options,
+    corpus: *mut *mut tw_corpus,
+    error: *mut *mut tw_error,
+) -> tw_status {
+    unsafe { create(corpus, error, || Corpus::load(Source::Path(path_of(path)?), &options_of(options)).map(tw_corpus)) }
+}
+
+/// The same, from the bytes of a file.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_corpus_load_memory(
+    bytes: *const c_void,
+    length: usize,
+    options: *const tw_options,
+    corpus: *mut *mut tw_corpus,
+    error: *mut *mut tw_error,
+) -> tw_status {
+    unsafe {
+        create(corpus, error, || {
+            Corpus::load(Source::Memory(array(bytes.cast(), length)?), &options_of(options)).map(tw_corpus)
+        })
+    }
+}
+
+/// The number of sentences.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_corpus_size(corpus: *const tw_corpus) -> usize {
+    unsafe { corpus.as_ref() }.map_or(0, |corpus| corpus.0.len())
+}
+
+/// Frees a corpus.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_corpus_free(corpus: *mut tw_corpus) {
+    unsafe { free(corpus) }
+}

@@ -1,0 +1,44 @@
+//! A trained phrase-structure model.
+
+use super::derivation::{Made, Step};
+use super::inside::TreeScores;
+use super::latent::Latent;
+use super::lexicon::Lexicon;
+use super::skeleton::Skeleton;
+use crate::classify::network::Network;
+
+/// A latent-variable grammar with its lexicon and span classifier. It never changes, so threads can share it.
+#[derive(Clone, Debug)]
+pub struct Trained {
+    pub(crate) skeleton: Skeleton,
+    pub(crate) lexicon: Lexicon,
+    /// One of each or, in a product, several.
+    pub(crate) latents: Vec<Latent>,
+    pub(crate) networks: Vec<Network>,
+    /// The options that made it, with what was chosen for those left open.
+    pub(crate) options: Vec<(String, String)>,
+}
+
+impl Trained {
+    /// The natural log of P(tree, words) for a derivation over canonical words; for a product, of the mean
+    /// over its grammars. `None` where a grammar gives it a negative score, which is no probability.
+    pub(crate) fn log_probability(
+        &self,
+        steps: &[Step],
+        words: &[impl AsRef<str>],
+        scores: &mut TreeScores,
+    ) -> Option<f64> {
+        let tags = steps.iter().filter(|step| step.made == Made::Word).map(|step| step.symbol);
+        let (emissions, probabilities): (Vec<_>, Vec<_>) =
+            words.iter().zip(tags).map(|(word, tag)| self.lexicon.look_up(word.as_ref(), tag)).unzip();
+        let own = |latent| {
+            scores
+                .inside(latent, steps, &emissions)
+                .map_or(Some(f64::NEG_INFINITY), |(log, positive)| positive.then_some(log))
+        };
+        let logs = self.latents.iter().map(own).collect::<Option<Vec<_>>>()?;
+        let top = logs.iter().copied().fold(f64::MIN, f64::max);
+        let mean = logs.iter().map(|log| (log - top).exp()).sum::<f64>() / logs.len() as f64;
+        Some(top + mean.ln() + probabilities.iter().map(|&p| f64::from(p).ln()).sum::<f64>())
+    }
+}

@@ -1,0 +1,13 @@
+//! Learns a PCFG from plain sentences: iterative biclustering (Tu and Honavar 2008), and then a search for
+//! a grammar with a higher posterior.
+
+mod bicluster;
+mod draft;
+mod export;
+mod groups;
+mod moves;
+mod reduced;
+mod refine;
+mod runs;
+mod table;
+mod trees;
