@@ -25,12 +25,14 @@ VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 ABI := $(shell sed -n 's/^const ABI.*"\(.*\)";/\1/p' build.rs)
 ARCHIVE := treewright-$(VERSION)-$(shell uname -m)-$(shell uname -s | tr A-Z a-z)
 NEED := sh scripts/need.sh
-export ABI CARGO FEATURES JNA LIB PYTHON RELEASE VERSION
+# HiGHS is compiled from source.
+COMPILERS := cc $(if $(SLIM),,c++ cmake libclang)
+export ABI CARGO FEATURES JNA LIB PYTHON RELEASE SLIM VERSION
 
 .PHONY: build run install dist wheel jar venv python test test-packages spark lint generated bench bench-bindings english
 
 build:
-	@$(NEED) cc
+	@$(NEED) $(COMPILERS)
 	$(CARGO) build --release --locked $(FEATURES)
 
 run: build
@@ -46,7 +48,7 @@ dist: build
 	tar -C "$(DIST)" -czf "$(DIST)/$(ARCHIVE).tar.gz" $(ARCHIVE)
 
 venv:
-	@$(NEED) cc venv
+	@$(NEED) $(COMPILERS) venv
 	@test -x "$(VENV)/bin/pip" || { echo "Installing the Python tools in $(VENV)" && $(PYTHON) -m venv "$(VENV)"; }
 	@"$(VENV)/bin/pip" install -q --disable-pip-version-check -r bindings/python/requirements-dev.txt
 
@@ -69,7 +71,7 @@ test: python
 	PATH="$(RELEASE):$$PATH" "$(VENV)/bin/pytest" -q -p no:cacheprovider bindings/python/tests
 
 test-packages:
-	@$(NEED) cc c++ cmake pkg-config git venv
+	@$(NEED) $(COMPILERS) c++ cmake pkg-config git venv
 	MAKE="$(MAKE)" sh tests/packages.sh "$(TARGET)" $(ARCHIVE)
 
 spark: python
@@ -95,6 +97,8 @@ bench: bench-bindings
 	$(CARGO) bench --bench features -- "$(DATA)/craft"
 	$(CARGO) bench --bench estimators -- "$(DATA)"
 	$(CARGO) bench --bench induction -- "$(DATA)/grammars"
+	$(CARGO) bench --bench induction -- "$(DATA)/grammars" refine=none
+	$(CARGO) bench --bench bounds -- "$(DATA)"
 	$(CARGO) bench --bench berkeley -- "$(JAR)" "$(DATA)" $(if $(GRAMMARS),"$(GRAMMARS)")
 
 bench-bindings: python jar

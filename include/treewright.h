@@ -99,6 +99,13 @@ typedef enum tw_outcome {
 } tw_outcome;
 
 /**
+ * The best that a class of UNTS grammars can score on a treebank.
+ *
+ * Yours to free with tw_bound_free. It never changes, so threads may share it.
+ */
+typedef struct tw_bound tw_bound;
+
+/**
  * Bytes or text made by the library.
  *
  * Yours to free with tw_buffer_free. It never changes, so threads may share it.
@@ -921,6 +928,64 @@ const char *tw_score_report(const struct tw_score *score);
  * Frees a score.
  */
 void tw_score_free(struct tw_score *score);
+
+/**
+ * Does what `treewright bound` does. It reports progress. Cancelling, like the option "time-limit", does not
+ * fail the call: it gives the best so far, with bounds that still hold. A slim build answers TW_ERROR_UNSUPPORTED.
+ */
+enum tw_status tw_bound_compute(const struct tw_treebank *treebank,
+                                const struct tw_options *options,
+                                struct tw_bound **bound,
+                                struct tw_error **error);
+
+/**
+ * An SVG plot of the best F1 against the greatest sentence length. It reports progress, as tw_bound_compute does.
+ */
+enum tw_status tw_bound_plot(const struct tw_treebank *treebank,
+                             const struct tw_options *options,
+                             struct tw_buffer **svg,
+                             struct tw_error **error);
+
+/**
+ * One figure, named by its path in the JSON: "best_f1", "table/best_w/recall", or "f1_proven", which is 1 or 0.
+ */
+enum tw_status tw_bound_get(const struct tw_bound *bound,
+                            const char *figure,
+                            double *value,
+                            struct tw_error **error);
+
+/**
+ * Every figure, as `treewright bound --json` writes them.
+ */
+enum tw_status tw_bound_json(const struct tw_bound *bound,
+                             struct tw_buffer **json,
+                             struct tw_error **error);
+
+/**
+ * The tables that `treewright bound` prints.
+ */
+enum tw_status tw_bound_report(const struct tw_bound *bound,
+                               struct tw_buffer **text,
+                               struct tw_error **error);
+
+/**
+ * The strings of the best F1, one a line, as `treewright bound --strings` writes them.
+ */
+enum tw_status tw_bound_strings(const struct tw_bound *bound,
+                                struct tw_buffer **text,
+                                struct tw_error **error);
+
+/**
+ * The sentences as those strings bracket them.
+ */
+enum tw_status tw_bound_treebank(const struct tw_bound *bound,
+                                 struct tw_treebank **treebank,
+                                 struct tw_error **error);
+
+/**
+ * Frees a bound.
+ */
+void tw_bound_free(struct tw_bound *bound);
 
 /**
  * Finds the sentences in running English text. `count` receives how many there are, and `starts` and

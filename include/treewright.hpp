@@ -39,6 +39,7 @@ public:
 namespace detail {
 
 struct Free {
+    void operator()(tw_bound *handle) const { tw_bound_free(handle); }
     void operator()(tw_buffer *handle) const { tw_buffer_free(handle); }
     void operator()(tw_corpus *handle) const { tw_corpus_free(handle); }
     void operator()(tw_error *handle) const { tw_error_free(handle); }
@@ -75,6 +76,12 @@ template <class T, class Function, class... Arguments> T get(Function function, 
     T value{};
     call(function, arguments..., &value);
     return value;
+}
+
+/// Some calls succeed with their best so far even when their callback has thrown.
+template <class T> T unless_thrown(T result) {
+    rethrow_from_callback();
+    return result;
 }
 
 inline std::string take(tw_buffer *buffer) {
@@ -378,10 +385,7 @@ public:
 
 private:
     template <class... Arguments> static Grammar make(Arguments... arguments) {
-        Grammar grammar(detail::get<tw_grammar *>(arguments...));
-        // A search of state counts succeeds even when its callback has thrown.
-        detail::rethrow_from_callback();
-        return grammar;
+        return detail::unless_thrown(Grammar(detail::get<tw_grammar *>(arguments...)));
     }
 };
 
@@ -516,6 +520,29 @@ public:
     }
     std::string json() const { return tw_score_json(get()); }
     std::string report() const { return tw_score_report(get()); }
+};
+
+/// The best that a class of UNTS grammars can score on a treebank.
+class Bound : public detail::Handle<tw_bound> {
+public:
+    using Handle::Handle;
+
+    static Bound of(const Treebank &treebank, const Options &options = {}) {
+        return detail::unless_thrown(Bound(detail::get<tw_bound *>(tw_bound_compute, treebank.get(), options.get())));
+    }
+    /// An SVG plot of the best F1 against the greatest sentence length.
+    static std::string plot(const Treebank &treebank, const Options &options = {}) {
+        return detail::unless_thrown(detail::text(tw_bound_plot, treebank.get(), options.get()));
+    }
+
+    /// One figure, such as "best_f1" or "table/best_w/recall".
+    double operator[](const std::string &figure) const {
+        return detail::get<double>(tw_bound_get, get(), detail::name(figure));
+    }
+    std::string json() const { return detail::text(tw_bound_json, get()); }
+    std::string report() const { return detail::text(tw_bound_report, get()); }
+    std::string strings() const { return detail::text(tw_bound_strings, get()); }
+    Treebank treebank() const { return Treebank(detail::get<tw_treebank *>(tw_bound_treebank, get())); }
 };
 
 /// Checks a treebank, model or grammar file, and describes it as JSON.

@@ -2,16 +2,18 @@
 # Lays out a release build. `make install` and `make dist` run it, and give it its variables.
 #   ROOT      where the files go          PREFIX  what the pkg-config file calls that place
 #   RELEASE   Cargo's output folder       LIB     the library folder within ROOT
-#   FEATURES  Cargo's feature flags       VERSION, ABI, CARGO
+#   FEATURES  Cargo's feature flags       VERSION, ABI, CARGO, SLIM
 set -eu
 umask 022
 
 lib=$ROOT/$LIB share=$ROOT/share notices=$ROOT/share/doc/treewright program=$RELEASE/treewright
 if [ "$(uname)" = Darwin ]; then
-    plain=libtreewright.dylib soname=libtreewright.$ABI.dylib file=libtreewright.$VERSION.dylib
+    plain=libtreewright.dylib soname=libtreewright.$ABI.dylib file=libtreewright.$VERSION.dylib cxx=c++
 else
-    plain=libtreewright.so soname=libtreewright.so.$ABI file=libtreewright.so.$VERSION
+    plain=libtreewright.so soname=libtreewright.so.$ABI file=libtreewright.so.$VERSION cxx=stdc++
 fi
+# Only HiGHS needs the C++ library.
+[ -n "${SLIM:-}" ] && cxx= || cxx="-l$cxx "
 
 mkdir -p "$ROOT/bin" "$ROOT/include" "$lib/pkgconfig" "$lib/cmake/treewright" "$notices" "$share/man/man1" \
     "$share/bash-completion/completions" "$share/zsh/site-functions" "$share/fish/vendor_completions.d"
@@ -26,7 +28,7 @@ ln -sf "$soname" "$lib/$plain"
 prefix=$(printf %s "$PREFIX" | sed 's/ /\\ /g; s/[\\&|]/\\&/g')
 up=$(printf %s "$LIB" | sed 's|[^/][^/]*|..|g')
 fill() {
-    sed "s|@PREFIX@|$prefix|; s|@LIB@|$LIB|; s|@UP@|$up|; s|@VERSION@|$VERSION|; s|@SONAME@|$soname|" \
+    sed "s|@PREFIX@|$prefix|; s|@LIB@|$LIB|; s|@UP@|$up|; s|@VERSION@|$VERSION|; s|@SONAME@|$soname|; s|@CXX@|$cxx|" \
         "packaging/$1.in" >"$2/$1"
 }
 fill treewright.pc "$lib/pkgconfig"
@@ -45,7 +47,8 @@ install -m 644 models/README.md "$notices/MODEL.md"
 crates=$($CARGO tree --locked $FEATURES --edges normal,no-proc-macro --prefix none --no-dedupe --format '{p} {l}')
 printf '%s\n' "$crates" | sort -u | grep -v '^treewright ' | while read -r name version licence; do
     printf '======== %s %s: %s\n\n' "$name" "$version" "$licence"
-    for text in "${CARGO_HOME:-$HOME/.cargo}"/registry/src/*/"$name-${version#v}"/LICEN[CS]E*; do
+    set -- "${CARGO_HOME:-$HOME/.cargo}"/registry/src/*/"$name-${version#v}"
+    for text in "$1"/LICEN[CS]E* "$1"/HiGHS/LICENSE.txt "$1"/HiGHS/THIRD_PARTY_NOTICES.md; do
         [ ! -f "$text" ] || { cat "$text" && echo; }
     done
 done >"$notices/THIRD-PARTY-LICENSES"

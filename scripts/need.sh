@@ -8,6 +8,7 @@ for tool in "$@"; do
         rustfmt) cargo fmt --version ;;
         clippy) cargo clippy --version ;;
         jna) test -f "$JNA" ;;
+        libclang) test -n "${LIBCLANG_PATH:-}" || test "$(uname)" = Darwin || ls /usr/lib*/libclang.so* || ls /usr/lib/llvm*/lib/libclang.so* ;;
         venv) "$PYTHON" -c "import ensurepip" ;;
         *) command -v "$tool" ;;
     esac >/dev/null 2>&1 && continue
@@ -15,6 +16,7 @@ for tool in "$@"; do
         rustfmt | clippy) echo "Installing $tool with rustup" && rustup component add "$tool" ;;
         cc | c++ | nm) packages="$packages build-essential" ;;
         javac) packages="$packages default-jdk-headless" ;;
+        libclang) packages="$packages libclang-dev" ;;
         jna) packages="$packages libjna-java" ;;
         venv) packages="$packages python3-venv" ;;
         *) packages="$packages $tool" ;;

@@ -16,6 +16,7 @@
 #![deny(missing_docs)]
 
 mod base;
+mod bound;
 mod capi;
 mod cfg;
 mod classify;
@@ -32,11 +33,12 @@ mod syntax;
 pub use base::error::{Error, ErrorKind, Result};
 pub use base::options::{Options, Progress, Setting, Values};
 pub use base::settings;
+pub use bound::Bound;
 pub use cfg::count::TreeCount;
 pub use cfg::rules::{Part, Rules};
 pub use describe::describe;
 pub use format::draw::draw;
-pub use format::files::{Source, check_writable};
+pub use format::files::{Source, check_writable, write_whole};
 pub use format::split::split_sentences;
 pub use grammar::model::Grammar;
 pub use parse::parser::Parser;

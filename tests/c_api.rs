@@ -1,6 +1,6 @@
 //! The C API, its ABI, and the C++ and Java bindings over it.
 
-#![cfg(all(target_os = "linux", feature = "english"))]
+#![cfg(all(target_os = "linux", feature = "english", feature = "highs"))]
 
 mod common;
 

@@ -86,3 +86,14 @@ fn c89_with_dlopen() {
         "(ROOT (S (NP (NNS sailors)) (VP (VBD saw) (NP (NP (NNS whales)) (PP (IN with) (NP (NNS telescopes)))))))\n";
     assert_eq!(run_native("examples/legacy.c", &["-std=c89", "-pedantic"], &[]), expected);
 }
+
+/// Five strings that conflict in a ring, which no reduction decides, so that HiGHS runs under Valgrind.
+#[cfg(feature = "highs")]
+#[test]
+fn a_bound_from_c() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let tree = |first: usize| format!("(S (X (T{first} w) (T{} w)) (T{} w))\n", (first + 1) % 5, (first + 2) % 5);
+    std::fs::write(&file, (0..5).map(tree).collect::<String>()).unwrap();
+    let printed = run_native("examples/bound.c", C99, &[file.path().to_str().unwrap()]);
+    assert!(printed.starts_with("F1 44.44, and at most 44.44\n") && printed.lines().count() == 3, "{printed}");
+}

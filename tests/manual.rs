@@ -1,6 +1,6 @@
 //! The manual's examples. Its Python blocks are run by the Python tests, and its install commands by packages.sh.
 
-#![cfg(all(unix, feature = "cli", feature = "english"))]
+#![cfg(all(unix, feature = "cli", feature = "english", feature = "highs"))]
 
 mod common;
 

@@ -44,6 +44,7 @@ export CARGO_TARGET_DIR="$target/packages"
 
 $MAKE -s install SLIM=1 PREFIX="$scratch/slim"
 "$scratch/slim/bin/treewright" parse </dev/null 2>&1 | grep -q 'no built-in model'
+"$scratch/slim/bin/treewright" bound examples/village.mrg 2>&1 | grep -q 'cannot compute bounds'
 parses "$scratch/slim/bin/treewright" parse --input text -m "$project/models/english.tw"
 
 $CARGO install -q --locked --git "file://$project" treewright --root "$scratch/git"

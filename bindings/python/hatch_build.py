@@ -1,6 +1,7 @@
 """Builds the shared library with Cargo and puts it in the wheel, or puts its sources in the sdist."""
 
 import json
+import os
 import subprocess
 import sysconfig
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Any
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 SOURCES = "Cargo.toml Cargo.lock build.rs cbindgen.toml src include models benches LICENSE-MIT LICENSE-APACHE"
+NOTICES = ("LICEN[CS]E*", "HiGHS/LICENSE.txt", "HiGHS/THIRD_PARTY_NOTICES.md")
 
 
 def cargo(crate: Path, *arguments: str) -> str:
@@ -24,10 +26,9 @@ class Hook(BuildHookInterface):  # type: ignore[type-arg]
         if self.target_name == "sdist":
             included.update({str(crate / name): f"rust/{name}" for name in SOURCES.split()})
             return
-        messages = map(
-            json.loads,
-            cargo(crate, "build", "--release", "--lib", "--message-format=json-render-diagnostics").splitlines(),
-        )
+        features = ["--no-default-features"] if os.environ.get("SLIM") else []
+        log = cargo(crate, "build", "--release", "--lib", *features, "--message-format=json-render-diagnostics")
+        messages = map(json.loads, log.splitlines())
         built = next(m for m in messages if m.get("target", {}).get("name") == "treewright" and "filenames" in m)
         library = next(Path(name) for name in built["filenames"] if name.endswith((".so", ".dylib", ".dll")))
         included[str(library)] = f"treewright/_lib/{library.name}"
@@ -37,7 +38,8 @@ class Hook(BuildHookInterface):  # type: ignore[type-arg]
             "MODEL.md": crate / "models/README.md"
         }
         for package in json.loads(cargo(crate, "metadata", "--format-version=1"))["packages"]:
-            for path in Path(package["manifest_path"]).parent.glob("LICEN[CS]E*") if package["source"] else ():
+            folder = Path(package["manifest_path"]).parent
+            for path in (path for pattern in NOTICES if package["source"] for path in folder.glob(pattern)):
                 notices[f"crates/{package['name']}-{package['version']}/{path.name}"] = path
         build_data["extra_metadata"].update({str(path): name for name, path in notices.items()})
 

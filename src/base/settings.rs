@@ -86,7 +86,7 @@ table! {
     SPAN_WEIGHT = "span-weight", Real(0.0, 10.0), "0.35",
         "The weight of the span classifier's scores beside the grammar's. At 0 the classifier only tags and rules out very unlikely spans, and parsing is slower.";
     TIME_LIMIT = "time-limit", Real(0.0, 1e6), "",
-        "Seconds for one sentence, after which it gets the classifier's tree, marked as timed out, or with a written grammar is refused. By default there is no limit.";
+        "Seconds for one sentence, after which it gets the classifier's tree, marked as timed out, or with a written grammar is refused; by default there is no limit. For bounds, seconds in all; by default each of their problems gets 60.";
     MAX_WORDS = "max-words", Integer(1, 30_000), "1000", "The most words in a sentence. A longer sample is drawn again.";
     MAX_CHART_MIB = "max-chart-mib", Integer(1, 1 << 15), "512", "The most chart memory for one sentence, in MiB.";
 }
@@ -105,7 +105,7 @@ table! {
     /// Options of making and using written grammars.
     WRITTEN:
     NORMALISE = "normalise", Flag, "false", "Rescale the probabilities of each nonterminal's rules to sum to one.";
-    TERMINALS = "terminals", Choice(&["words", "tags"]), "", "What sentences are sequences of. By default words.";
+    TERMINALS = "terminals", Choice(&["words", "tags"]), "", "What sentences are sequences of. By default words, and for bounds tags.";
     NUMBER = "number", Integer(0, u64::MAX), "10", "How many sentences to sample.";
     ITERATIONS = "iterations", Integer(1, 100_000), "20", "The most iterations of inside-outside re-estimation.";
     SAMPLES = "samples", Integer(1, 100_000_000), "200", "Sentences sampled from each grammar, to judge one against the other.";
@@ -126,6 +126,24 @@ table! {
     START_RULES = "start-rules", Choice(&["keep", "drop"]), "keep",
         "Whether a sentence that is not reduced to one symbol still gets a start rule. Dropping needs `refine` to be none.";
     SEARCH_WORK = "search-work", Real(0.0, 1e4), "1", "A factor on the work that the search may do.";
+}
+
+table! {
+    /// The conventions of unsupervised parsing, which bounds always follow.
+    SPANS:
+    UNLABELLED = "unlabelled", Flag, "false",
+        "Score or write each tree as bounds see it: without the dropped tags, as a set of spans of two or more words that are shorter than the sentence.";
+    DROP_TAGS = "drop-tags", Text("LIST"), "-NONE- , . : `` '' -LRB- -RRB- $ #", "The tags whose words are dropped, with spaces between.";
+    MAX_LENGTH = "max-length", Integer(1, 1 << 30), "", "Leave out sentences that have more words than this after the dropping.";
+}
+
+table! {
+    /// Options of bounds.
+    BOUNDS:
+    CLASS = "class", Choice(&["variant", "strict", "sc"]), "variant",
+        "The grammars: UNTS where whole sentences need not be constituents, strict UNTS, or UNTS where no constituent ends as another begins.";
+    LEFT_CONTEXT = "left-context", Integer(0, 16), "0", "A string is a constituent or not depending on this many symbols before it.";
+    RIGHT_CONTEXT = "right-context", Integer(0, 16), "0", "The same for the symbols after it.";
 }
 
 table! {
@@ -165,6 +183,8 @@ const TABLES: &[(&str, &[Setting])] = &[
     ("Parsing with a written grammar", EXACT),
     ("Written grammars", WRITTEN),
     ("Inducing a grammar", INDUCTION),
+    ("Unlabelled spans", SPANS),
+    ("Bounds", BOUNDS),
     ("Scoring", SCORING),
     ("Writing treebanks", WRITING),
     ("Drawing", DRAWING),

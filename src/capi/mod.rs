@@ -33,4 +33,6 @@ mod result;
 
 mod score;
 
+mod bound;
+
 mod text;

@@ -87,13 +87,13 @@ pub unsafe extern "C" fn tw_score_get(
     value: *mut f64,
     error: *mut *mut tw_error,
 ) -> tw_status {
-    unsafe {
-        guard(error, || {
-            let figure = name(figure)?;
-            let found = shared(score)?.figures.pointer(&format!("/{figure}")).and_then(Value::as_f64);
-            put(value, found.ok_or_else(|| Error::usage(format!("the score has no figure `{}`", excerpt(figure))))?)
-        })
-    }
+    unsafe { guard(error, || put(value, figure_of(&shared(score)?.figures, name(figure)?)?)) }
+}
+
+pub(super) fn figure_of(figures: &Value, path: &str) -> Result<f64, Error> {
+    let found =
+        figures.pointer(&format!("/{path}")).and_then(|value| value.as_f64().or(value.as_bool().map(f64::from)));
+    found.ok_or_else(|| Error::usage(format!("there is no figure `{}`", excerpt(path))))
 }
 
 /// Every figure, as `treewright score --json` writes them.

@@ -1,4 +1,4 @@
-//! The likelihood of plain sentences, and inside-outside re-estimation from them (Baker 1979).
+//! The likelihood of plain sentences, and inside-outside re-estimation from them.
 
 use rayon::prelude::*;
 

@@ -24,8 +24,13 @@ pub fn draw<'a>(trees: impl Iterator<Item = &'a Tree>, out: &mut dyn Write, opti
 }
 
 /// A label or word with nothing in it that a terminal would obey or XML would refuse.
-fn printable(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), "\u{fffd}")
+}
+
+/// Text as it must stand in an SVG document.
+pub fn xml_text(text: &str) -> String {
+    printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
 /// The root on the left and one word a line, so that a sentence of any length fits the screen.
@@ -121,7 +126,7 @@ impl<'a> Layout<'a> {
         }
         writeln!(out, r#""/>"#)?;
         let mut label = |x: usize, y: usize, colour: &str, text: &str| {
-            let text = printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+            let text = xml_text(text);
             writeln!(out, r#"<text x="{x}" y="{y}" fill="{colour}">{text}</text>"#)
         };
         for node in self.tree.nodes() {

@@ -5,6 +5,7 @@ pub mod container;
 mod corpus;
 pub mod draw;
 pub mod files;
+pub mod plot;
 pub mod records;
 pub mod sentences;
 pub mod split;

@@ -11,6 +11,7 @@ use super::files::{Source, write_whole};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::base::settings::{TO, WEIGHT};
+use crate::syntax::bracketing::Conventions;
 use crate::syntax::clean::Cleaner;
 use crate::syntax::spelling::is_space;
 use crate::syntax::tree::{Node, Tree};
@@ -48,7 +49,13 @@ impl Treebank {
             Some("json") => |tree| tree.to_json().to_string(),
             _ => Tree::to_string,
         };
-        Ok(self.trees().try_for_each(|tree| writeln!(out, "{}", line(tree)))?)
+        let mut write = |tree: &Tree| writeln!(out, "{}", line(tree));
+        Ok(match Conventions::if_asked(options)? {
+            Some(conventions) => {
+                self.trees().filter_map(|tree| conventions.apply(tree)).try_for_each(|kept| write(&kept.to_tree()))
+            }
+            None => self.trees().try_for_each(write),
+        }?)
     }
 
     /// Writes a file as [`write`](Self::write) would, whole or not at all.

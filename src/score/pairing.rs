@@ -39,11 +39,21 @@ fn compare<'a>(
     rules: &Rules,
     place: impl Fn(usize, Error) -> Error,
 ) -> Result<Score> {
-    let (expected, found) = (gold.len(), test.len());
+    // The test trees may be for every gold tree, or only for those that the conventions keep.
+    let is_kept = |tree: &Tree| rules.conventions.as_ref().is_none_or(|conventions| conventions.apply(tree).is_some());
+    let (all, found) = (gold.len(), test.len());
+    let gold: Vec<_> = gold.filter(|tree| all == found || is_kept(tree)).collect();
+    let expected = gold.len();
     let counts = format!("{found} test trees for {expected} gold trees");
     let mut score = Score { cutoff: rules.cutoff, ..Score::default() };
-    for (index, (gold, test)) in gold.zip(test).enumerate() {
-        score.add(gold, test, rules).map_err(|error| {
+    for (index, (gold, test)) in gold.into_iter().zip(test).enumerate().filter(|(_, (gold, _))| is_kept(gold)) {
+        let added = match &rules.conventions {
+            Some(conventions) => {
+                score.add(&conventions.like(gold, gold).to_tree(), &conventions.like(test, gold).to_tree(), rules)
+            }
+            None => score.add(gold, test, rules),
+        };
+        added.map_err(|error| {
             let hint = if expected == found { String::new() } else { format!(" (there are {counts})") };
             place(index, Error::input(format!("sentence {}: {}{hint}", index + 1, error.cause)))
         })?;

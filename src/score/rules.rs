@@ -6,6 +6,7 @@ use crate::base::error::{Error, Result, excerpt};
 use crate::base::options::Options;
 use crate::base::settings::{PARAMS, RULES};
 use crate::format::files::Source;
+use crate::syntax::bracketing::Conventions;
 
 /// The settings of Collins (1997), with `ROOT` deleted like `TOP`.
 const COLLINS: &str = "DELETE_LABEL TOP\nDELETE_LABEL ROOT\nDELETE_LABEL -NONE-\nDELETE_LABEL ,\nDELETE_LABEL :\n\
@@ -21,6 +22,8 @@ pub struct Rules {
     pub evalb: bool,
     pub labelled: bool,
     pub cutoff: usize,
+    /// Under the `unlabelled` option, what both trees are reduced to first.
+    pub conventions: Option<Conventions>,
     deleted: Vec<String>,
     deleted_for_length: Vec<String>,
     quotes: Vec<String>,
@@ -30,6 +33,12 @@ pub struct Rules {
 
 impl Rules {
     pub fn new(options: &Options) -> Result<Self> {
+        if let conventions @ Some(_) = Conventions::if_asked(options)? {
+            if options.text(&PARAMS).is_some() || options.text(&RULES) == Some("evalb") {
+                return Err(Error::usage("`unlabelled` cannot be combined with EVALB's rules"));
+            }
+            return Ok(Self { conventions, ..Self::parse("DELETE_LABEL ROOT", false)? });
+        }
         let Some(path) = options.text(&PARAMS) else {
             return Self::parse(COLLINS, options.text(&RULES) == Some("evalb"));
         };

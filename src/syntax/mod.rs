@@ -1,5 +1,6 @@
 //! Trees, treebanks and sentences, apart from any file format or model.
 
+pub mod bracketing;
 pub mod clean;
 pub mod corpus;
 pub mod heads;

@@ -328,6 +328,35 @@ static void written_grammars(const tw_treebank *treebank) {
     tw_options_free(options);
 }
 
+static void bounds(const tw_treebank *treebank) {
+    tw_bound *bound;
+    tw_treebank *bracketed;
+    tw_buffer *text;
+    double value;
+
+    FAILS(tw_bound_compute(NULL, NULL, &bound, &error), TW_ERROR_USAGE, "NULL");
+    OK(tw_bound_compute(treebank, NULL, &bound, &error));
+    OK(tw_bound_get(bound, "f1_proven", &value, &error));
+    CHECK(value == 1);
+    FAILS(tw_bound_get(bound, "table", &value, &error), TW_ERROR_USAGE, "no figure");
+    OK(tw_bound_json(bound, &text, &error));
+    CHECK(strstr(tw_buffer_data(text), "\"best_f1\":100.0"));
+    tw_buffer_free(text);
+    OK(tw_bound_report(bound, &text, &error));
+    CHECK(strstr(tw_buffer_data(text), "UBoundF1'"));
+    tw_buffer_free(text);
+    OK(tw_bound_strings(bound, &text, &error));
+    CHECK(strstr(tw_buffer_data(text), "V N\t"));
+    tw_buffer_free(text);
+    OK(tw_bound_treebank(bound, &bracketed, &error));
+    tw_bound_free(bound);
+    CHECK(tw_treebank_size(bracketed) == tw_treebank_size(treebank));
+    OK(tw_bound_plot(bracketed, NULL, &text, &error));
+    CHECK(strstr(tw_buffer_data(text), "</svg>"));
+    tw_buffer_free(text);
+    tw_treebank_free(bracketed);
+}
+
 static void *parse_on_own_thread(void *grammar) {
     tw_parser *parser;
     tw_tree *tree;
@@ -349,6 +378,7 @@ int main(void) {
     pictures_and_text(treebank);
     analyses(grammar);
     written_grammars(treebank);
+    bounds(treebank);
     documents_and_scores(grammar, treebank);
     for (i = 0; i < 8; i++) CHECK(!pthread_create(&threads[i], NULL, parse_on_own_thread, grammar));
     for (i = 0; i < 8; i++) pthread_join(threads[i], NULL);

@@ -94,6 +94,9 @@ int main() {
     trees(parser);
     analyses(parser);
     written_grammars(treebank);
+    Bound bound = Bound::of(treebank);
+    assert(bound["best_f1"] == Score::of(treebank, bound.treebank(), {{"unlabelled", "true"}})["f1"]);
+    assert(bound.strings() == "V N\t1\t0\nN N\t1\t0\n" && Bound::plot(treebank).find("<svg") == 0);
     assert(parser.parse_batch({"owls hunt mice", "mice hunt ends"})[1].brackets() == second && reports > 0);
     assert(thrown<Error>([&] { parser.parse_batch({"a", "caf\xe9"}); }).line == 2);
 

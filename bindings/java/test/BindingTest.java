@@ -121,10 +121,21 @@ public class BindingTest {
         assert extracted.sample(Map.of("number", 1)).equals(List.of("owls hunt"));
     }
 
+    static void bounds() {
+        Treebank gold = Treebank.read("(S (X (a a) (b b)) (c c)) (S (a a) (X (b b) (c c))) (S (X (a a) (b b)) (a a))", Map.of());
+        try (Bound bound = Bound.of(gold, Map.of())) {
+            assert bound.get("max_hits") == 2 && bound.get("f1_proven") == 1 && bound.strings().equals("a b\t2\t1\n");
+            assert Score.of(gold, bound.treebank(), Map.of("unlabelled", true)).get("f1") == bound.get("best_f1");
+            assert bound.json().contains("\"gold_spans\":3") && bound.toString().contains("BestW");
+        }
+        assert Bound.plot(gold, Map.of()).startsWith("<svg") && Bound.of(gold, Map.of(), done -> false).get("f1_proven") == 0;
+    }
+
     public static void main(String[] arguments) throws Exception {
         thrown(AssertionError.class, () -> { assert false; });
         trainingAndScoring(Path.of(arguments[0]));
         writtenGrammars();
+        bounds();
         try (Grammar english = Grammar.builtin("english")) {
             text(english);
             analyses(english);

@@ -226,3 +226,14 @@ def test_a_closed_handle_raises(village):
 def test_misuse_raises(kind, words, work):
     with pytest.raises(kind, match=words):
         work()
+
+
+def test_bounds():
+    bound = tw.Bound(TRAIN, max_length=10)
+    assert bound.figures == json.loads(command_line("bound", TRAIN, "--max-length", "10", "--json"))
+    assert str(bound) == command_line("bound", TRAIN, "--max-length", "10")
+    scored = tw.score(tw.Treebank.load(TRAIN), bound.treebank, unlabelled=True, max_length=10)
+    assert scored.f1 == bound.figures["best_f1"]
+    assert bound.strings.startswith("DT NN\t")
+    assert len(ElementTree.fromstring(tw.Bound.plot(TRAIN)).findall("{*}polyline")) == 2
+    assert not tw.Bound(TRAIN, progress=lambda done: False).figures["f1_proven"]

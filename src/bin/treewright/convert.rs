@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use clap::{ArgMatches, Command};
-use treewright::settings::{TREES, WRITING};
+use treewright::settings::{SPANS, TREES, WRITING};
 use treewright::{Result, Treebank};
 
 use crate::{flags, terminal};
@@ -12,7 +12,7 @@ pub fn command() -> Command {
     Command::new("convert")
         .about("Clean a treebank and write it one sentence a line")
         .arg(flags::path("FILE", "A file or folder of bracketed trees. By default, standard input"))
-        .args(flags::of(&[WRITING, TREES]))
+        .args(flags::of(&[WRITING, SPANS, TREES]))
 }
 
 pub fn run(arguments: &ArgMatches) -> Result<ExitCode> {

@@ -1,5 +1,6 @@
 //! The command line: a thin front end to the library, with one file for each command.
 
+mod bound;
 mod completions;
 mod convert;
 mod draw;
@@ -36,6 +37,7 @@ const COMMANDS: &[Entry] = &[
     (reestimate::command, reestimate::run),
     (induce::command, induce::run),
     (judge::command, judge::run),
+    (bound::command, bound::run),
     (convert::command, convert::run),
     (draw::command, draw::run),
     (info::command, info::run),

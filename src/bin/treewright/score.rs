@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use clap::{ArgMatches, Command};
 use treewright::Result;
-use treewright::settings::{JSON, SCORING, TREES};
+use treewright::settings::{JSON, SCORING, SPANS, TREES};
 
 use crate::{flags, terminal};
 
@@ -13,7 +13,7 @@ pub fn command() -> Command {
         .about("Score trees against gold trees")
         .arg(flags::path("GOLD", "The right trees").required(true))
         .arg(flags::path("TEST", "The trees to judge. By default, standard input"))
-        .args(flags::of(&[SCORING, &[JSON], TREES]))
+        .args(flags::of(&[SCORING, SPANS, &[JSON], TREES]))
 }
 
 pub fn run(arguments: &ArgMatches) -> Result<ExitCode> {

@@ -55,7 +55,7 @@ final class Options extends Handle {
         <T> T during(Supplier<T> call) {
             try {
                 T value = call.get();
-                // A search of state counts succeeds even when its callback has thrown.
+                // A bound, or a search of state counts, succeeds even when its callback has thrown.
                 rethrow();
                 return value;
             } catch (TreewrightException cancelled) {

@@ -7,7 +7,7 @@ import java.util.Objects;
 
 /** Cleaned trees, each with its weight in training. It never changes, so threads may share it. */
 public final class Treebank extends Handle {
-    private Treebank(Pointer address) {
+    Treebank(Pointer address) {
         super(address, "tw_treebank_free");
     }
 

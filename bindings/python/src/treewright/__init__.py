@@ -8,6 +8,7 @@ Keyword options are the command line's flags, with ``_`` for ``-``; `option_help
 releases the GIL. Objects free themselves, or at once with ``close()`` or a ``with`` block.
 """
 
+from ._bound import Bound
 from ._corpus import Corpus
 from ._errors import Cancelled, ClosedError, Error, FileError, InputError, LimitError, ModelError, UsageError
 from ._functions import describe, split_sentences
@@ -24,6 +25,7 @@ __version__: str = _library.tw_version().decode()
 
 __all__ = [
     "Analysis",
+    "Bound",
     "Cancelled",
     "ClosedError",
     "Corpus",

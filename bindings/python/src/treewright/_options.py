@@ -76,6 +76,6 @@ class Relay:
             if not self._raised:
                 raise
             raise self._raised.pop() from None
-        # A cancelled search of state counts succeeds with its best so far, which is what Ctrl-C asks for.
+        # A cancelled bound or search of state counts succeeds with its best so far, which is what Ctrl-C asks for.
         if self._raised and not isinstance(error := self._raised.pop(), KeyboardInterrupt):
             raise error
