@@ -99,6 +99,7 @@ bench: bench-bindings
 	$(CARGO) bench --bench induction -- "$(DATA)/grammars"
 	$(CARGO) bench --bench induction -- "$(DATA)/grammars" refine=none
 	$(CARGO) bench --bench bounds -- "$(DATA)"
+	$(CARGO) bench --bench dependencies -- "$(DATA)"
 	$(CARGO) bench --bench berkeley -- "$(JAR)" "$(DATA)" $(if $(GRAMMARS),"$(GRAMMARS)")
 
 bench-bindings: python jar

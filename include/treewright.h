@@ -120,6 +120,21 @@ typedef struct tw_buffer tw_buffer;
 typedef struct tw_corpus tw_corpus;
 
 /**
+ * One sentence with its tags, heads and relations. Its words are counted from 0, but a head is a number as in
+ * CoNLL-U: 0 for the root, and 1 for the first word.
+ *
+ * Yours to free with tw_dependencies_free. It never changes, so threads may share it.
+ */
+typedef struct tw_dependencies tw_dependencies;
+
+/**
+ * A trained tagger and dependency parser.
+ *
+ * Yours to free with tw_deps_free. It never changes, so any number of threads may parse with it at once.
+ */
+typedef struct tw_deps tw_deps;
+
+/**
  * Why a call failed.
  *
  * Yours to free with tw_error_free, unless it belongs to a result. It never changes, so threads may share it.
@@ -187,7 +202,7 @@ typedef struct tw_sentence tw_sentence;
 typedef struct tw_tree tw_tree;
 
 /**
- * Cleaned trees, each with its weight in training.
+ * Cleaned trees, or dependencies, each with its weight in training.
  *
  * Yours to free with tw_treebank_free. Threads may share it while none adds to it.
  */
@@ -294,8 +309,8 @@ enum tw_status tw_file_describe(const char *path,
 struct tw_treebank *tw_treebank_new(void);
 
 /**
- * Reads the bracketed trees of a file or folder. Empty elements, function tags and indices go, and
- * each tree gets the wrapper ROOT. The option "weight" gives all of them their weight.
+ * Reads the bracketed trees, or the CoNLL-U, of a file or folder. Empty elements, function tags and indices go, and
+ * each bracketed tree gets the wrapper ROOT. The option "weight" gives all of them their weight.
  */
 enum tw_status tw_treebank_load(const char *path,
                                 const struct tw_options *options,
@@ -312,7 +327,7 @@ enum tw_status tw_treebank_load_memory(const void *bytes,
                                        struct tw_error **error);
 
 /**
- * Writes one sentence a line, in the form that the option "to" names. The file appears whole or not at all.
+ * Writes its sentences in the form that the option "to" names. The file appears whole or not at all.
  */
 enum tw_status tw_treebank_save(const struct tw_treebank *treebank,
                                 const char *path,
@@ -356,7 +371,7 @@ enum tw_status tw_treebank_add(struct tw_treebank *treebank,
 size_t tw_treebank_size(const struct tw_treebank *treebank);
 
 /**
- * A copy of one tree.
+ * A copy of one tree. For dependencies, see tw_treebank_get_dependencies.
  */
 enum tw_status tw_treebank_get(const struct tw_treebank *treebank,
                                size_t index,
@@ -878,7 +893,163 @@ const char *tw_result_span(const struct tw_result *result,
 void tw_result_free(struct tw_result *result);
 
 /**
- * Scores two files or folders of bracketed trees, as `treewright score` does.
+ * A copy of one sentence of a treebank. One that has only phrases gives its tagged words, with no heads.
+ */
+enum tw_status tw_treebank_get_dependencies(const struct tw_treebank *treebank,
+                                            size_t index,
+                                            struct tw_dependencies **dependencies,
+                                            struct tw_error **error);
+
+/**
+ * The number of words. Multiword ranges and empty nodes are not words.
+ */
+size_t tw_dependencies_word_count(const struct tw_dependencies *dependencies);
+
+/**
+ * A word's head; TW_NONE if it has none, or there is no such word.
+ */
+size_t tw_dependencies_head(const struct tw_dependencies *dependencies, size_t word);
+
+/**
+ * One column of a word, counted from 0: 1 is FORM, 3 UPOS, 4 XPOS and 7 DEPREL. No NUL follows it; `length`
+ * receives its bytes. NULL if there is no such word or column.
+ */
+const char *tw_dependencies_column(const struct tw_dependencies *dependencies,
+                                   size_t word,
+                                   size_t column,
+                                   size_t *length);
+
+/**
+ * The probability that a word has a head, over all trees, if it was parsed with the option "posteriors";
+ * otherwise NaN.
+ */
+double tw_dependencies_probability(const struct tw_dependencies *dependencies,
+                                   size_t word,
+                                   size_t head);
+
+/**
+ * The sentence as CoNLL-U, with the blank line that ends it.
+ */
+const char *tw_dependencies_conllu(const struct tw_dependencies *dependencies);
+
+/**
+ * Frees a sentence.
+ */
+void tw_dependencies_free(struct tw_dependencies *dependencies);
+
+/**
+ * Learns from a treebank of dependencies, in which heads may be missing. It reports progress, and can be cancelled.
+ */
+enum tw_status tw_deps_train(const struct tw_treebank *treebank,
+                             const struct tw_options *options,
+                             struct tw_deps **model,
+                             struct tw_error **error);
+
+/**
+ * Learns a parser for the style of a few `target` trees from a large `source` treebank in another. `rewritten`,
+ * unless NULL, receives the source in the target style. It reports progress, and can be cancelled.
+ */
+enum tw_status tw_deps_adapt(const struct tw_treebank *source,
+                             const struct tw_treebank *target,
+                             const struct tw_options *options,
+                             struct tw_deps **model,
+                             struct tw_treebank **rewritten,
+                             struct tw_error **error);
+
+/**
+ * Learns a parser for the language of `translations`, whose own heads are never read, from their parsed `source`
+ * sentences and any `trees` in that language, which may be NULL. `projected`, unless NULL, receives the
+ * translations with their projected trees. It reports progress, and can be cancelled.
+ */
+enum tw_status tw_deps_project(const struct tw_treebank *source,
+                               const struct tw_treebank *translations,
+                               const struct tw_treebank *trees,
+                               const struct tw_options *options,
+                               struct tw_deps **model,
+                               struct tw_treebank **projected,
+                               struct tw_error **error);
+
+/**
+ * Writes a model file, whole or not at all.
+ */
+enum tw_status tw_deps_save(const struct tw_deps *model, const char *path, struct tw_error **error);
+
+/**
+ * The same, to memory.
+ */
+enum tw_status tw_deps_save_memory(const struct tw_deps *model,
+                                   struct tw_buffer **bytes,
+                                   struct tw_error **error);
+
+/**
+ * Reads and checks a model file.
+ */
+enum tw_status tw_deps_load(const char *path, struct tw_deps **model, struct tw_error **error);
+
+/**
+ * The same, from the bytes of a file.
+ */
+enum tw_status tw_deps_load_memory(const void *bytes,
+                                   size_t length,
+                                   struct tw_deps **model,
+                                   struct tw_error **error);
+
+/**
+ * Its sizes and how it was made, as `treewright info --json` gives them.
+ */
+enum tw_status tw_deps_describe(const struct tw_deps *model,
+                                struct tw_buffer **json,
+                                struct tw_error **error);
+
+/**
+ * Tags and parses one sentence in the form that the option "input" names, by default the lines of CoNLL-U.
+ */
+enum tw_status tw_deps_parse(const struct tw_deps *model,
+                             const char *sentence,
+                             size_t length,
+                             const struct tw_options *options,
+                             struct tw_dependencies **dependencies,
+                             struct tw_error **error);
+
+/**
+ * Parses every sentence of a treebank, on the threads that the option "threads" gives. It reports progress.
+ */
+enum tw_status tw_deps_parse_treebank(const struct tw_deps *model,
+                                      const struct tw_treebank *treebank,
+                                      const struct tw_options *options,
+                                      struct tw_treebank **parsed,
+                                      struct tw_error **error);
+
+/**
+ * Does what `treewright deps parse` does, from one file to another, in constant memory. A sentence that cannot be
+ * read or passes a limit is written as it came, and `refused` receives how many were. If `refused` is NULL, such
+ * a sentence fails the call instead.
+ */
+enum tw_status tw_deps_parse_file(const struct tw_deps *model,
+                                  const char *input,
+                                  const char *output,
+                                  const struct tw_options *options,
+                                  size_t *refused,
+                                  struct tw_error **error);
+
+/**
+ * The same, from the bytes of a file to memory.
+ */
+enum tw_status tw_deps_parse_memory(const struct tw_deps *model,
+                                    const void *bytes,
+                                    size_t length,
+                                    const struct tw_options *options,
+                                    struct tw_buffer **output,
+                                    size_t *refused,
+                                    struct tw_error **error);
+
+/**
+ * Frees a parser. Its sentences stay valid.
+ */
+void tw_deps_free(struct tw_deps *model);
+
+/**
+ * Scores two files or folders of bracketed trees or of dependencies, as `treewright score` does.
  */
 enum tw_status tw_score_files(const char *gold,
                               const char *test,
@@ -907,7 +1078,7 @@ enum tw_status tw_score_treebanks(const struct tw_treebank *gold,
                                   struct tw_error **error);
 
 /**
- * One figure, named by its path in the JSON: "f1", "short/exact_match" or "by_label/NP/recall".
+ * One figure, named by its path in the JSON: "f1", "las", "short/exact_match" or "by_label/NP/recall".
  */
 enum tw_status tw_score_get(const struct tw_score *score,
                             const char *figure,

@@ -42,6 +42,8 @@ struct Free {
     void operator()(tw_bound *handle) const { tw_bound_free(handle); }
     void operator()(tw_buffer *handle) const { tw_buffer_free(handle); }
     void operator()(tw_corpus *handle) const { tw_corpus_free(handle); }
+    void operator()(tw_dependencies *handle) const { tw_dependencies_free(handle); }
+    void operator()(tw_deps *handle) const { tw_deps_free(handle); }
     void operator()(tw_error *handle) const { tw_error_free(handle); }
     void operator()(tw_grammar *handle) const { tw_grammar_free(handle); }
     void operator()(tw_options *handle) const { tw_options_free(handle); }
@@ -277,7 +279,32 @@ private:
     std::shared_ptr<const tw_tree> tree_;
 };
 
-/// Cleaned trees, each with its weight in training.
+/// One sentence with its tags, heads and relations. Words count from 0; a head is 0 for the root, 1 for the first word.
+class Dependencies : public detail::Handle<tw_dependencies> {
+public:
+    using Handle::Handle;
+    enum Column { ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC };
+
+    std::size_t size() const { return tw_dependencies_word_count(get()); }
+    std::string conllu() const { return tw_dependencies_conllu(get()); }
+
+    std::string_view at(std::size_t word, Column column) const {
+        std::size_t length;
+        const char *start = tw_dependencies_column(get(), word, column, &length);
+        if (!start) throw std::out_of_range("no word " + std::to_string(word));
+        return {start, length};
+    }
+    std::optional<std::size_t> head(std::size_t word) const {
+        const std::size_t head = tw_dependencies_head(get(), word);
+        return head == TW_NONE ? std::nullopt : std::optional<std::size_t>(head);
+    }
+    /// Under the option "posteriors".
+    std::optional<double> probability(std::size_t word, std::size_t head) const {
+        return detail::number(tw_dependencies_probability(get(), word, head));
+    }
+};
+
+/// Cleaned trees or dependencies, each with its weight in training.
 class Treebank : public detail::Handle<tw_treebank> {
 public:
     using Handle::Handle;
@@ -303,6 +330,9 @@ public:
     void append(const Treebank &other) { detail::call(tw_treebank_append, get(), other.get()); }
     std::size_t size() const { return tw_treebank_size(get()); }
     Tree at(std::size_t index) const { return Tree(detail::get<tw_tree *>(tw_treebank_get, get(), index)); }
+    Dependencies dependencies(std::size_t index) const {
+        return Dependencies(detail::get<tw_dependencies *>(tw_treebank_get_dependencies, get(), index));
+    }
 
     struct iterator {
         Tree operator*() const { return treebank->at(index); }
@@ -500,6 +530,63 @@ public:
 
 private:
     std::shared_ptr<Options::Progress> progress_;
+};
+
+/// A trained tagger and dependency parser, which threads may share.
+class DependencyParser : public detail::Handle<tw_deps> {
+public:
+    using Handle::Handle;
+
+    static DependencyParser train(const Treebank &treebank, const Options &options = {}) {
+        return DependencyParser(detail::get<tw_deps *>(tw_deps_train, treebank.get(), options.get()));
+    }
+    /// A parser for the style of `target`, and `source` rewritten in it.
+    static std::pair<DependencyParser, Treebank> adapt(const Treebank &source, const Treebank &target,
+                                                       const Options &options = {}) {
+        return with_treebank(tw_deps_adapt, source.get(), target.get(), options.get());
+    }
+    /// A parser for the language of `translations`, and those with their projected trees.
+    static std::pair<DependencyParser, Treebank> project(const Treebank &source, const Treebank &translations,
+                                                         const Options &options = {}, const Treebank *trees = nullptr) {
+        return with_treebank(tw_deps_project, source.get(), translations.get(), trees ? trees->get() : nullptr,
+                             options.get());
+    }
+    static DependencyParser load(const std::string &path) {
+        return DependencyParser(detail::get<tw_deps *>(tw_deps_load, detail::name(path)));
+    }
+    static DependencyParser from_bytes(std::string_view bytes) {
+        return DependencyParser(detail::get<tw_deps *>(tw_deps_load_memory, bytes.data(), bytes.size()));
+    }
+
+    void save(const std::string &path) const { detail::call(tw_deps_save, get(), detail::name(path)); }
+    std::string to_bytes() const { return detail::text(tw_deps_save_memory, get()); }
+    std::string describe() const { return detail::text(tw_deps_describe, get()); }
+
+    Dependencies parse(std::string_view sentence, const Options &options = {}) const {
+        return Dependencies(
+            detail::get<tw_dependencies *>(tw_deps_parse, get(), sentence.data(), sentence.size(), options.get()));
+    }
+    Treebank parse(const Treebank &treebank, const Options &options = {}) const {
+        return Treebank(detail::get<tw_treebank *>(tw_deps_parse_treebank, get(), treebank.get(), options.get()));
+    }
+    /// What `treewright deps parse` writes for this input. A refused sentence throws, unless `refused` counts it.
+    std::string parse_document(std::string_view input, const Options &options = {}, std::size_t *refused = nullptr) const {
+        tw_buffer *output = nullptr;
+        detail::call(tw_deps_parse_memory, get(), input.data(), input.size(), options.get(), &output, refused);
+        return detail::take(output);
+    }
+    /// The same, from one file to another in constant memory.
+    void parse_file(const std::string &input, const std::string &output, const Options &options = {},
+                    std::size_t *refused = nullptr) const {
+        detail::call(tw_deps_parse_file, get(), detail::name(input), detail::name(output), options.get(), refused);
+    }
+
+private:
+    template <class... Arguments> static std::pair<DependencyParser, Treebank> with_treebank(Arguments... arguments) {
+        tw_deps *model = nullptr;
+        Treebank treebank(detail::get<tw_treebank *>(arguments..., &model));
+        return {DependencyParser(model), std::move(treebank)};
+    }
 };
 
 /// How well test trees match gold trees.

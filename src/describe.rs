@@ -8,9 +8,12 @@ use crate::base::error::Result;
 use crate::base::options::Options;
 use crate::base::settings::KIND;
 use crate::cfg::text::is_grammar;
-use crate::format::container::is_model;
+use crate::dependency::{self, model::DependencyParser};
+use crate::format::conll::is_conll;
+use crate::format::container::{has_kind, is_model};
 use crate::format::files::Source;
 use crate::grammar::model::Grammar;
+use crate::syntax::dependencies::Column;
 use crate::syntax::tree::Tree;
 use crate::syntax::treebank::Treebank;
 
@@ -23,9 +26,14 @@ pub fn describe(source: Source, options: &Options) -> Result<Value> {
     let bytes = source.read().map_err(|error| source.blame(error))?;
     let is_grammar = match options.text(&KIND) {
         Some(kind) => kind == "grammar",
-        None => is_model(&bytes) || is_grammar(&Source::Memory(&bytes).read_decoded(options)?),
+        None => {
+            is_model(&bytes)
+                || Source::Memory(&bytes).read_decoded(options).is_ok_and(|text| !is_conll(&text) && is_grammar(&text))
+        }
     };
-    let described = if is_grammar {
+    let described = if has_kind(&bytes, dependency::file::KIND) {
+        DependencyParser::from_bytes(&bytes).map(|parser| parser.describe())
+    } else if is_grammar {
         Grammar::from_bytes(&bytes, options).map(|grammar| grammar.describe())
     } else {
         Treebank::read(Source::Memory(&bytes), source, options).map(|treebank| treebank.describe())
@@ -36,6 +44,20 @@ pub fn describe(source: Source, options: &Options) -> Result<Value> {
 impl Treebank {
     /// Its sizes, as a JSON object.
     pub fn describe(&self) -> Value {
+        if self.has_dependencies() {
+            let words =
+                || self.dependencies().flat_map(|sentence| (0..sentence.len()).map(move |word| (sentence, word)));
+            let headed = || words().filter(|(sentence, word)| sentence.heads()[*word].is_some());
+            return json!({
+                "kind": "dependencies",
+                "sentences": self.dependencies().count(),
+                "words": words().count(),
+                "heads": headed().count(),
+                "longest": self.dependencies().map(|sentence| sentence.len()).max().unwrap_or(0),
+                "tags": words().map(|(sentence, word)| sentence.tag(word)).collect::<FxHashSet<_>>().len(),
+                "labels": headed().map(|(sentence, word)| sentence.get(word, Column::Deprel)).collect::<FxHashSet<_>>().len(),
+            });
+        }
         let (mut tags, mut labels) = (FxHashSet::default(), FxHashSet::default());
         for node in self.trees().flat_map(|tree| tree.nodes().skip(1)) {
             if node.is_tag() { &mut tags } else { &mut labels }.insert(node.label());

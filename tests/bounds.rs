@@ -166,7 +166,7 @@ fn the_conventions_and_the_baselines() {
         Bound::compute(&trees, &options(&[("terminals", "words")])).unwrap().strings,
         "a b\t1\t0\nc d e\t1\t0\nd e\t1\t0\n"
     );
-    assert!(Bound::compute(&Treebank::default(), &Options::new()).unwrap_err().cause.contains("no sentence"));
+    assert!(Bound::compute(&Treebank::default(), &Options::new()).unwrap_err().cause.contains("no trees"));
 }
 
 #[test]

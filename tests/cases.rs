@@ -3,7 +3,7 @@
 mod common;
 
 use common::{options, parser, project, read};
-use treewright::{Grammar, Options, Parser, Source, Treebank, describe, score};
+use treewright::{Grammar, Options, Parser, Source, describe, score};
 
 #[test]
 fn every_case_gives_its_expected_result() {
@@ -13,16 +13,12 @@ fn every_case_gives_its_expected_result() {
         let path = project("tests/cases").join(name);
         let file = Source::Path(&path);
         match (kind, outcome) {
-            ("trees", "ok") => {
-                let treebank = Treebank::load(file, &Options::new()).unwrap();
-                assert_eq!(
-                    format!("sentences={} words={}", treebank.trees().len(), treebank.word_count()),
-                    expected,
-                    "{name}"
-                );
+            ("trees" | "conll", "ok") => {
+                let sizes = describe(file, &Options::new()).unwrap();
+                assert_eq!(format!("sentences={} words={}", sizes["sentences"], sizes["words"]), expected, "{name}");
             }
             (_, "error") => {
-                let error = describe(file, &options(&[("kind", kind)])).unwrap_err();
+                let error = describe(file, &Options::new()).unwrap_err();
                 let (line, cause) = expected.strip_prefix("line=").unwrap().split_once(' ').unwrap();
                 assert!(
                     error.to_string().starts_with(&format!("{}:{line}: ", path.display()))

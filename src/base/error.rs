@@ -62,6 +62,10 @@ impl Error {
         Self::new(ErrorKind::Limit, cause)
     }
 
+    pub(crate) fn too_many_words(words: usize, most: usize) -> Self {
+        Self::limit(format!("the sentence has {words} words, more than {most} (the limit `max-words`)"))
+    }
+
     /// A model whose content is impossible.
     pub(crate) fn damaged(what: impl Display) -> Self {
         Self::new(ErrorKind::Model, format!("the model is damaged: {what}"))

@@ -47,9 +47,9 @@ table! {
         "A treebank on which to choose the number of rounds, or to search the numbers of substates. Without it, a slice of the training trees is held out for the choice and then put back.";
     ROUNDS = "rounds", Integer(0, 7), "", "Split-merge rounds. By default, as many as pay on held-out trees.";
     EPOCHS = "epochs", Integer(1, 1000), "",
-        "Passes of the span classifier over the treebank. By default 8, or 16 in a product, and more for a small treebank.";
-    HIDDEN = "hidden", Integer(16, 512), "64",
-        "Units in each direction of the span classifier's LSTM, rounded up to a multiple of 16.";
+        "Passes of a network over the treebank. By default 8 for the span classifier or 16 in a product, and more for a small treebank; for a dependency parser 10 to 60, of which adapting repeats a third.";
+    HIDDEN = "hidden", Integer(16, 512), "",
+        "Units in each direction of an LSTM, rounded up to a multiple of 16. By default 64 for the span classifier, and 96 for a dependency parser.";
     PRODUCT = "product", Integer(1, 16), "",
         "Train this many grammars, each with a seed and a span classifier of its own, to be decoded together. By default one.";
     PRODUCT_METHODS = "product-methods", Text("LIST"), "",
@@ -147,6 +147,23 @@ table! {
 }
 
 table! {
+    /// Options of parsing dependencies.
+    DEPENDENCIES:
+    KEEP_TAGS = "keep-tags", Flag, "false", "Use and keep the input's UPOS, XPOS and FEATS, in place of predicting tags.";
+    DECODER = "decoder", Choice(&["eisner", "edmonds"]), "",
+        "Trees without crossing arcs, or of any shape. By default eisner, unless over a tenth of the training trees have crossing arcs.";
+}
+
+table! {
+    /// Options of adapting and projecting a dependency parser.
+    TRANSFER:
+    SOURCE_MODEL = "source-model", Text("FILE"), "", "A parser already trained on the source treebank, which saves adapting most of its time.";
+    ALIGNMENTS = "alignments", Text("FILE"), "", "For each pair of sentences, a line of links such as 0-0 1-2, source first. By default they are learned.";
+    PROJECTION = "projection", Choice(&["soft", "hard", "none"]), "soft",
+        "Project by EM with quasi-synchronous features, copy only arcs whose ends align one to one, or ignore the source trees.";
+}
+
+table! {
     /// Options of scoring.
     SCORING:
     RULES = "rules", Choice(&["standard", "evalb"]), "standard",
@@ -157,7 +174,9 @@ table! {
 table! {
     /// Options of writing treebanks.
     WRITING:
-    TO = "to", Choice(&["brackets", "tokens", "tags", "tagged", "json"]), "brackets", "The form in which to write each sentence.";
+    TO = "to", Choice(&["brackets", "tokens", "tags", "tagged", "conllu", "json"]), "", "The form in which to write each sentence. By default, that in which it came.";
+    RESTYLE = "restyle", Text("LIST"), "",
+        "Rewrite Universal Dependencies with prepositions as heads, or prague or chain coordination; with commas between, as in prepositions,prague.";
 }
 
 table! {
@@ -169,7 +188,7 @@ table! {
 table! {
     /// Options of describing a file.
     DESCRIBING:
-    KIND = "kind", Choice(&["trees", "grammar"]), "", "What the file is. By default its content says.";
+    KIND = "kind", Choice(&["trees", "dependencies", "sentences", "grammar"]), "", "What the file is. By default its content says. Sentences are lines in the form that `input` names.";
 }
 
 /// Each table under its heading.
@@ -185,6 +204,8 @@ const TABLES: &[(&str, &[Setting])] = &[
     ("Inducing a grammar", INDUCTION),
     ("Unlabelled spans", SPANS),
     ("Bounds", BOUNDS),
+    ("Parsing dependencies", DEPENDENCIES),
+    ("Adapting and projecting", TRANSFER),
     ("Scoring", SCORING),
     ("Writing treebanks", WRITING),
     ("Drawing", DRAWING),

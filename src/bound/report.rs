@@ -11,7 +11,7 @@ use super::strings::{Occurrence, Substring};
 use crate::format::draw::printable;
 use crate::score::Counts;
 use crate::syntax::bracketing::Bracketing;
-use crate::syntax::treebank::{Entry, Treebank};
+use crate::syntax::treebank::Treebank;
 
 /// How many of the costliest strings are given, and how many of those and of the clashes are printed.
 const COSTLIEST: usize = 50;
@@ -66,14 +66,10 @@ impl Bound {
         });
         let entry = |(sentence, occurrences): (&Bracketing, &Vec<_>)| {
             let chosen = occurrences.iter().filter(|one: &&Occurrence| plain.set.chosen[one.string as usize]);
-            Entry {
-                tree: Bracketing { tagged: sentence.tagged.clone(), spans: chosen.map(|one| one.span).collect() }
-                    .to_tree(),
-                weight: 1.0,
-            }
+            Bracketing { tagged: sentence.tagged.clone(), spans: chosen.map(|one| one.span).collect() }.to_tree()
         };
-        let entries = sentences.iter().zip(&problem.strings.occurrences).map(entry).collect();
-        Self { figures, strings: listed(problem, &plain.set), treebank: Treebank { entries } }
+        let treebank = sentences.iter().zip(&problem.strings.occurrences).map(entry).collect();
+        Self { figures, strings: listed(problem, &plain.set), treebank }
     }
 }
 

@@ -68,6 +68,7 @@ impl Clock<'_> {
 }
 
 fn bracketings<'a>(treebank: &'a Treebank, options: &Options) -> Result<Vec<(usize, Bracketing<'a>)>> {
+    treebank.check_phrases()?;
     let conventions = Conventions::new(options);
     let kept: Vec<_> =
         (1..).zip(treebank.trees()).filter_map(|(number, tree)| Some((number, conventions.apply(tree)?))).collect();

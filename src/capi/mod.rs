@@ -31,6 +31,10 @@ mod sentence;
 
 mod result;
 
+mod dependencies;
+
+mod deps;
+
 mod score;
 
 mod bound;

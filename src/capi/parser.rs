@@ -14,8 +14,8 @@ use super::sentence::tw_sentence;
 use super::tree::tw_tree;
 use crate::base::error::{Error, Result};
 use crate::format::files::{Source, write_whole};
+use crate::format::stream::Notice;
 use crate::parse::parser::Parser;
-use crate::parse::stream::Notice;
 
 /// One thread's working memory for parsing with a grammar, which it keeps alive.
 ///
@@ -169,8 +169,16 @@ pub unsafe extern "C" fn tw_parser_parse_memory(
 }
 
 unsafe fn stream(parser: &mut tw_parser, source: Source, out: &mut dyn Write, refused: *mut usize) -> Result<()> {
+    unsafe { counting(refused, |notify| parser.0.parse_stream(source, out, notify)) }
+}
+
+/// Counts the sentences that a stream refuses or, if `refused` is NULL, fails with the first.
+pub(super) unsafe fn counting(
+    refused: *mut usize,
+    stream: impl FnOnce(&mut dyn FnMut(Notice)) -> Result<()>,
+) -> Result<()> {
     let (mut count, mut first) = (0, None);
-    parser.0.parse_stream(source, out, |notice| {
+    stream(&mut |notice| {
         if let Notice::Refused(error) = notice {
             count += 1;
             first.get_or_insert(error);

@@ -12,7 +12,7 @@ use super::options::tw_options;
 use super::treebank::tw_treebank;
 use crate::base::error::{Error, excerpt};
 use crate::format::files::Source;
-use crate::score::{self, Score, score_trees};
+use crate::score::Report;
 
 /// How well test trees match gold trees.
 ///
@@ -23,12 +23,11 @@ pub struct tw_score {
     report: CString,
 }
 
-fn handle(score: Score) -> tw_score {
-    let figures = score.to_json();
-    tw_score { json: c_string(&figures), report: c_string(&score), figures }
+fn handle(Report { figures, text }: Report) -> tw_score {
+    tw_score { json: c_string(&figures), report: c_string(text), figures }
 }
 
-/// Scores two files or folders of bracketed trees, as `treewright score` does.
+/// Scores two files or folders of bracketed trees or of dependencies, as `treewright score` does.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_score_files(
     gold: *const c_char,
@@ -39,7 +38,8 @@ pub unsafe extern "C" fn tw_score_files(
 ) -> tw_status {
     unsafe {
         create(score, error, || {
-            score::score(Source::Path(path_of(gold)?), Source::Path(path_of(test)?), &options_of(options)).map(handle)
+            Report::of_files(Source::Path(path_of(gold)?), Source::Path(path_of(test)?), &options_of(options))
+                .map(handle)
         })
     }
 }
@@ -58,7 +58,7 @@ pub unsafe extern "C" fn tw_score_memory(
     unsafe {
         create(score, error, || {
             let (gold, test) = (array(gold.cast(), gold_length)?, array(test.cast(), test_length)?);
-            score::score(Source::Memory(gold), Source::Memory(test), &options_of(options)).map(handle)
+            Report::of_files(Source::Memory(gold), Source::Memory(test), &options_of(options)).map(handle)
         })
     }
 }
@@ -74,12 +74,12 @@ pub unsafe extern "C" fn tw_score_treebanks(
 ) -> tw_status {
     unsafe {
         create(score, error, || {
-            score_trees(shared(gold)?.0.trees(), shared(test)?.0.trees(), &options_of(options)).map(handle)
+            Report::of_treebanks(&shared(gold)?.0, &shared(test)?.0, &options_of(options)).map(handle)
         })
     }
 }
 
-/// One figure, named by its path in the JSON: "f1", "short/exact_match" or "by_label/NP/recall".
+/// One figure, named by its path in the JSON: "f1", "las", "short/exact_match" or "by_label/NP/recall".
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_score_get(
     score: *const tw_score,

@@ -8,11 +8,10 @@ use super::guard::{array, create, exclusive, free, guard, options_of, own, path_
 use super::options::tw_options;
 use super::tree::tw_tree;
 use crate::base::error::Error;
-use crate::format::draw::draw;
 use crate::format::files::Source;
 use crate::syntax::treebank::Treebank;
 
-/// Cleaned trees, each with its weight in training.
+/// Cleaned trees, or dependencies, each with its weight in training.
 ///
 /// Yours to free with tw_treebank_free. Threads may share it while none adds to it.
 pub struct tw_treebank(pub(super) Treebank);
@@ -23,8 +22,8 @@ pub extern "C" fn tw_treebank_new() -> *mut tw_treebank {
     own(tw_treebank(Treebank::default()))
 }
 
-/// Reads the bracketed trees of a file or folder. Empty elements, function tags and indices go, and
-/// each tree gets the wrapper ROOT. The option "weight" gives all of them their weight.
+/// Reads the bracketed trees, or the CoNLL-U, of a file or folder. Empty elements, function tags and indices go, and
+/// each bracketed tree gets the wrapper ROOT. The option "weight" gives all of them their weight.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_treebank_load(
     path: *const c_char,
@@ -53,7 +52,7 @@ pub unsafe extern "C" fn tw_treebank_load_memory(
     }
 }
 
-/// Writes one sentence a line, in the form that the option "to" names. The file appears whole or not at all.
+/// Writes its sentences in the form that the option "to" names. The file appears whole or not at all.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_treebank_save(
     treebank: *const tw_treebank,
@@ -83,11 +82,7 @@ pub unsafe extern "C" fn tw_treebank_draw(
     picture: *mut *mut tw_buffer,
     error: *mut *mut tw_error,
 ) -> tw_status {
-    unsafe {
-        create(picture, error, || {
-            tw_buffer::written(|out| draw(shared(treebank)?.0.trees(), out, &options_of(options)))
-        })
-    }
+    unsafe { create(picture, error, || tw_buffer::written(|out| shared(treebank)?.0.draw(out, &options_of(options)))) }
 }
 
 /// Adds copies of the trees of `other`, which keep their weights.
@@ -123,7 +118,7 @@ pub unsafe extern "C" fn tw_treebank_size(treebank: *const tw_treebank) -> usize
     unsafe { treebank.as_ref() }.map_or(0, |treebank| treebank.0.entries().len())
 }
 
-/// A copy of one tree.
+/// A copy of one tree. For dependencies, see tw_treebank_get_dependencies.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_treebank_get(
     treebank: *const tw_treebank,
@@ -132,12 +127,11 @@ pub unsafe extern "C" fn tw_treebank_get(
     error: *mut *mut tw_error,
 ) -> tw_status {
     unsafe {
-        create(tree, error, || {
-            let entries = shared(treebank)?.0.entries();
-            let entry = entries
-                .get(index)
-                .ok_or_else(|| Error::usage(format!("no tree {index} in a treebank of {}", entries.len())))?;
-            Ok(tw_tree::of_treebank(entry.tree.clone()))
+        create(tree, error, || match shared(treebank)?.0.entry(index)? {
+            entry if entry.dependencies.is_some() => {
+                Err(Error::usage("this sentence has dependencies, and no phrases"))
+            }
+            entry => Ok(tw_tree::of_treebank(entry.tree.clone())),
         })
     }
 }

@@ -1,7 +1,7 @@
 //! The grammar that a treebank's own rules make, with their relative frequencies.
 
 use super::rules::{Cfg, Part, Rules};
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::options::Options;
 use crate::base::settings::TERMINALS;
 use crate::syntax::treebank::Treebank;
@@ -9,9 +9,7 @@ use crate::syntax::treebank::Treebank;
 impl Cfg {
     /// Under the `terminals` option each tag rewrites as itself, and not as its words.
     pub fn extract(treebank: &Treebank, options: &Options) -> Result<Self> {
-        if treebank.word_count() == 0 {
-            return Err(Error::input("there are no trees with words to read rules from"));
-        }
+        treebank.check_phrases()?;
         let (mut rules, over_tags) = (Rules::default(), options.text(&TERMINALS) == Some("tags"));
         for entry in treebank.entries() {
             for node in entry.tree.nodes() {

@@ -3,6 +3,7 @@
 
 use fastrand::Rng;
 
+use super::input::{Dropout, Input};
 use super::network::{Activations, Network, Weights, width_row};
 use crate::numeric::matrix::Matrix;
 use crate::numeric::simd::{Cpu, Lanes, steps, vectorised};
@@ -37,29 +38,6 @@ pub struct Learner {
     to_states: Matrix,
 }
 
-/// A long run of dropout factors, of which each use takes a random stretch.
-pub struct Dropout(Vec<f32>);
-
-impl Dropout {
-    const STARTS: usize = 4096;
-
-    pub fn new(rate: f32, longest_row: usize, random: &mut Rng) -> Self {
-        Self(
-            (0..Self::STARTS + longest_row)
-                .map(|_| if random.f32() < rate { 0.0 } else { 1.0 / (1.0 - rate) })
-                .collect(),
-        )
-    }
-
-    /// Drops the same values whenever the seed is the same.
-    fn apply(&self, cpu: Cpu, matrix: &mut Matrix, seed: u64) {
-        let mut random = Rng::with_seed(seed);
-        for row in 0..matrix.rows() {
-            cpu.multiply(matrix.row_mut(row), &self.0[random.u32(..Self::STARTS as u32) as usize..]);
-        }
-    }
-}
-
 impl Learner {
     pub fn new(network: &Network, random: Rng) -> Self {
         Self {
@@ -88,17 +66,17 @@ impl Learner {
         examples: &[&Example],
     ) {
         let seed = self.random.u64(..) >> 1;
-        dropout[0].apply(cpu, &mut self.activations.input, seed);
+        dropout[0].apply(cpu, &mut self.activations.input.rows, seed);
         network.encode(cpu, &mut self.activations, |output| dropout[1].apply(cpu, output, seed + 1));
         self.span_errors(cpu, network, examples);
         self.back_through_spans(cpu, network, transposed, examples);
 
-        let Activations { sentences, input, trace, tags, .. } = &mut self.activations;
+        let Activations { input: Input { sentences, rows: input, .. }, trace, tags, .. } = &mut self.activations;
         for (example, rows) in examples.iter().zip(&*sentences) {
             tags.row_mut(rows.start).fill(0.0);
             tags.row_mut(rows.end - 1).fill(0.0);
             for (row, &tag) in (rows.start + 1..).zip(&example.tags) {
-                softmax_error(cpu, tags.row_mut(row), tag, TAG_WEIGHT);
+                cpu.softmax_error(tags.row_mut(row), tag, TAG_WEIGHT);
             }
         }
         let (hidden, rows) = (network.shape.hidden, input.rows());
@@ -130,7 +108,7 @@ impl Learner {
         self.errors.clear();
         self.errors.resize(in_trees, 0.0);
         let (mut next, mut owed) = (0, self.random.f32() * self.small_error);
-        for (example, rows) in examples.iter().zip(&self.activations.sentences) {
+        for (example, rows) in examples.iter().zip(&self.activations.input.sentences) {
             let (words, mut wanted) = (example.words.len(), example.spans.iter().peekable());
             for start in 0..words {
                 self.odds.resize(words - start, 0.0);
@@ -161,7 +139,7 @@ impl Learner {
         network.classify(cpu, &mut self.activations, &self.spans, in_trees);
         let Activations { spans: hidden, classes, gaps, .. } = &mut self.activations;
         for (row, &[_, _, class]) in examples.iter().flat_map(|example| &example.spans).enumerate() {
-            softmax_error(cpu, classes.row_mut(row), class, 1.0);
+            cpu.softmax_error(classes.row_mut(row), class, 1.0);
         }
         self.to_spans.reset(self.spans.len(), size);
         self.gradient.classes.backward(
@@ -192,17 +170,12 @@ impl Learner {
     }
 }
 
-/// Turns log probabilities into the gradient of the cross-entropy.
-fn softmax_error(cpu: Cpu, row: &mut [f32], right: u32, weight: f32) {
-    cpu.scaled_exp(row, weight);
-    row[right as usize] -= weight;
-}
-
 #[cfg(test)]
 mod tests {
     use super::super::features::Dictionary;
+    use super::super::fit::{Matrices, assert_gradient};
     use super::super::network::Shape;
-    use super::super::train::{initial, transpose};
+    use super::super::train::initial;
     use super::*;
     use crate::numeric::simd::random_floats;
 
@@ -248,11 +221,11 @@ mod tests {
                 .enumerate()
                 .for_each(|(unit, bias)| *bias = [1.0, 1.0, -1.5][unit % 16 % 3]);
             let (mut transposed, mut learner) = (network.weights.clone(), Learner::new(&network, random.fork()));
-            transpose(&mut transposed, &network.weights);
+            transposed.transpose_from(&network.weights);
             learner.small_error = 0.0;
-            learner.activations.sentences.push(0..6);
-            learner.activations.input.reset(6, 16);
-            learner.activations.input.values.copy_from_slice(&random_floats(96, 2));
+            learner.activations.input.sentences.push(0..6);
+            learner.activations.input.rows.reset(6, 16);
+            learner.activations.input.rows.values.copy_from_slice(&random_floats(96, 2));
             learner.learn(
                 cpu,
                 &network,
@@ -261,20 +234,22 @@ mod tests {
                 &[&example],
             );
 
-            // Each matrix in turn, and the input last, moves a little along its own gradient.
-            for (index, gradient) in learner.gradient.matrices().into_iter().chain([&learner.to_input]).enumerate() {
-                let (length, step) = (cpu.dot(&gradient.values, &gradient.values).sqrt(), 0.03);
-                let mut moved = |by: f32| {
-                    let mut matrices =
-                        network.weights.matrices_mut().into_iter().chain([&mut learner.activations.input]);
-                    cpu.add_scaled(&mut matrices.nth(index).unwrap().values, by / length, &gradient.values);
-                    drop(matrices);
+            assert_gradient(
+                cpu,
+                learner.gradient.matrices().into_iter().chain([&learner.to_input]),
+                |index, change| {
+                    change(
+                        network
+                            .weights
+                            .matrices_mut()
+                            .into_iter()
+                            .chain([&mut learner.activations.input.rows])
+                            .nth(index)
+                            .unwrap(),
+                    );
                     loss(cpu, &network, &mut learner.activations, &example)
-                };
-                let slope = (moved(step) - moved(-2.0 * step)) / (2.0 * step);
-                moved(step);
-                assert!((slope - length).abs() < 0.02 * length, "matrix {index}: {slope} is not {length}");
-            }
+                },
+            );
         }
     }
 }

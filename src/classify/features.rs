@@ -34,7 +34,7 @@ pub fn folded(word: &str) -> impl DoubleEndedIterator<Item = char> {
 }
 
 /// FNV-1a over characters. Models store these values, so it must never change.
-fn hash(template: u64, text: impl Iterator<Item = char>) -> u64 {
+pub fn hash(template: u64, text: impl Iterator<Item = char>) -> u64 {
     text.fold(0xcbf2_9ce4_8422_2325 ^ template << 32, extend)
 }
 

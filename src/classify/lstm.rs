@@ -53,6 +53,14 @@ impl Lstm {
         }))
     }
 
+    pub fn matrices(&self) -> impl Iterator<Item = &Matrix> {
+        self.0.iter().flat_map(|Direction { input, recurrent }| input.matrices().into_iter().chain([recurrent]))
+    }
+
+    pub fn matrices_mut(&mut self) -> impl Iterator<Item = &mut Matrix> {
+        self.0.iter_mut().flat_map(|Direction { input, recurrent }| input.matrices_mut().into_iter().chain([recurrent]))
+    }
+
     pub fn forward(&self, cpu: Cpu, input: &Matrix, sentences: &[Range<usize>], trace: &mut Trace) {
         let hidden = self.0[0].recurrent.rows();
         trace.output.reset(input.rows(), 2 * hidden);

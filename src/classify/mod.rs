@@ -1,9 +1,13 @@
-//! The span classifier: a small bidirectional LSTM that tags words, and scores and labels spans.
+//! Learners: a linear model, the parts and training of networks over the words of a sentence, and the span
+//! classifier made of them.
 
 mod backward;
 pub mod committee;
 pub mod features;
-mod file;
-mod lstm;
+pub mod file;
+pub mod fit;
+pub mod input;
+pub mod linear;
+pub mod lstm;
 pub mod network;
 pub mod train;

@@ -5,12 +5,12 @@
 //! relu(start + end + width); from it come the log odds that the span is in the binarised tree, and
 //! the probability of each class if it is.
 
-use std::ops::Range;
-
 use ndarray::{ArrayView2, ArrayViewMut2};
 
-use super::features::{self, BEGIN, Dictionary, END};
-use super::lstm::{Direction, Lstm, Trace};
+use super::features::{self, Dictionary};
+use super::fit::Matrices;
+use super::input::Input;
+use super::lstm::{Lstm, Trace};
 use crate::numeric::matrix::Matrix;
 use crate::numeric::simd::{Cpu, LINE, Lanes, padded, steps, vectorised};
 
@@ -43,6 +43,14 @@ pub struct Dense {
 impl Dense {
     pub fn zeros(inputs: usize, outputs: usize) -> Self {
         Self { weights: Matrix::zeros(inputs, outputs), bias: Matrix::zeros(1, outputs) }
+    }
+
+    pub fn matrices(&self) -> [&Matrix; 2] {
+        [&self.weights, &self.bias]
+    }
+
+    pub fn matrices_mut(&mut self) -> [&mut Matrix; 2] {
+        [&mut self.weights, &mut self.bias]
     }
 
     pub fn apply(&self, cpu: Cpu, input: ArrayView2<f32>, output: &mut Matrix) {
@@ -84,22 +92,6 @@ pub struct Weights {
     pub classes: Dense,
 }
 
-/// Lists the matrices of some weights in one fixed order, borrowed either way.
-macro_rules! matrices {
-    ($weights:expr, $($borrow:tt)+) => {{
-        let Weights { lstm, tags, gaps, widths, odds, odds_bias, classes } = $weights;
-        let mut all = vec![widths, odds, odds_bias];
-        for Dense { weights, bias } in [tags, gaps, classes] {
-            all.extend([weights, bias]);
-        }
-        for direction in $($borrow)+ lstm.0 {
-            let Direction { input: Dense { weights, bias }, recurrent } = direction;
-            all.extend([weights, bias, recurrent]);
-        }
-        all
-    }};
-}
-
 impl Weights {
     pub fn zeros(shape: Shape) -> Self {
         Self {
@@ -112,13 +104,21 @@ impl Weights {
             classes: Dense::zeros(shape.span, padded(shape.classes)),
         }
     }
+}
 
-    pub fn matrices(&self) -> Vec<&Matrix> {
-        matrices!(self, &)
+impl Matrices for Weights {
+    fn matrices(&self) -> Vec<&Matrix> {
+        let dense = [&self.tags, &self.gaps, &self.classes].into_iter().flat_map(Dense::matrices);
+        [&self.widths, &self.odds, &self.odds_bias].into_iter().chain(dense).chain(self.lstm.matrices()).collect()
     }
 
-    pub fn matrices_mut(&mut self) -> Vec<&mut Matrix> {
-        matrices!(self, &mut)
+    fn matrices_mut(&mut self) -> Vec<&mut Matrix> {
+        let dense = [&mut self.tags, &mut self.gaps, &mut self.classes].into_iter().flat_map(Dense::matrices_mut);
+        [&mut self.widths, &mut self.odds, &mut self.odds_bias]
+            .into_iter()
+            .chain(dense)
+            .chain(self.lstm.matrices_mut())
+            .collect()
     }
 }
 
@@ -135,8 +135,7 @@ pub struct Network {
 /// the gap before a word has the row before the word's.
 #[derive(Default)]
 pub struct Activations {
-    pub(super) sentences: Vec<Range<usize>>,
-    pub(super) input: Matrix,
+    pub(super) input: Input,
     pub(super) trace: Trace,
     pub(super) tags: Matrix,
     pub(super) gaps: Matrix,
@@ -159,24 +158,19 @@ impl Activations {
 impl Network {
     /// Reads one sentence of canonically spelled words.
     pub fn read(&self, cpu: Cpu, words: &[impl AsRef<str>], activations: &mut Activations) {
-        let input = &mut activations.input;
-        input.reset(words.len() + 2, self.shape.embedding);
-        input.row_mut(0).copy_from_slice(self.embeddings.row(BEGIN as usize));
-        input.row_mut(words.len() + 1).copy_from_slice(self.embeddings.row(END as usize));
-        for (position, word) in words.iter().enumerate() {
-            for row in features::of_word(word.as_ref()).filter_map(|feature| self.dictionary.row(feature)) {
-                cpu.add_scaled(input.row_mut(position + 1), 1.0, self.embeddings.row(row as usize));
-            }
-        }
-        activations.sentences.clear();
-        activations.sentences.push(0..words.len() + 2);
+        activations.input.clear();
+        let rows = words
+            .iter()
+            .map(|word| features::of_word(word.as_ref()).filter_map(|feature| self.dictionary.row(feature)));
+        activations.input.push(rows);
+        activations.input.embed(cpu, &self.embeddings);
         self.encode(cpu, activations, |_| {});
     }
 
     /// Computes tags and gaps from the input rows. `drop_out` may change the LSTM's output.
     pub(super) fn encode(&self, cpu: Cpu, activations: &mut Activations, drop_out: impl FnOnce(&mut Matrix)) {
-        let Activations { sentences, input, trace, tags, gaps, .. } = activations;
-        self.weights.lstm.forward(cpu, input, sentences, trace);
+        let Activations { input, trace, tags, gaps, .. } = activations;
+        self.weights.lstm.forward(cpu, &input.rows, &input.sentences, trace);
         drop_out(&mut trace.output);
         let states = &trace.output;
         self.weights.tags.apply(cpu, states.view(), tags);

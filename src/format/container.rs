@@ -17,6 +17,11 @@ pub fn is_model(bytes: &[u8]) -> bool {
     !bytes.is_empty() && MAGIC.starts_with(&bytes[..bytes.len().min(4)])
 }
 
+/// Whether a model's header names this kind.
+pub fn has_kind(bytes: &[u8], kind: &str) -> bool {
+    is_model(bytes) && bytes.get(12..HEADER - 8).is_some_and(|name| unpadded(name) == kind.as_bytes())
+}
+
 /// Collects the sections of a model.
 pub struct Writer {
     bytes: Vec<u8>,
@@ -52,6 +57,11 @@ impl Writer {
         self.numbers(name, lines.flat_map(|line| [line, "\n"]).collect::<String>().as_bytes());
     }
 
+    /// Adds a section of names and their values.
+    pub fn pairs(&mut self, name: &str, pairs: &[(String, String)]) {
+        self.lines(name, pairs.iter().flat_map(|(name, value)| [name.as_str(), value]));
+    }
+
     /// The finished file.
     pub fn finish(mut self) -> Vec<u8> {
         let length = self.bytes.len() as u64 + 4;
@@ -73,7 +83,7 @@ impl<'a> Sections<'a> {
     pub fn open(bytes: &'a [u8], kind: &str) -> Result<Self> {
         let refuse = |cause: String| Err(Error::new(ErrorKind::Model, cause));
         if bytes.is_empty() || !bytes.iter().zip(MAGIC).all(|(a, b)| a == b) {
-            return refuse("this is not a treewright model; `treewright train` makes one".into());
+            return refuse("this is not a treewright model; training makes one".into());
         }
         let length = bytes.get(HEADER - 8..HEADER).map_or(u64::MAX, little_endian);
         if (bytes.len() as u64) < length || bytes.len() < HEADER + 4 {
@@ -127,6 +137,16 @@ impl<'a> Sections<'a> {
     /// A section of strings.
     pub fn lines(&self, name: &str) -> Result<impl Iterator<Item = &'a str> + use<'a>> {
         Ok(std::str::from_utf8(self.bytes(name)?).map_err(|_| impossible(name))?.split_terminator('\n'))
+    }
+
+    /// A section of names and their values.
+    pub fn pairs(&self, name: &str) -> Result<Vec<(String, String)>> {
+        Ok(self
+            .lines(name)?
+            .collect::<Vec<_>>()
+            .chunks_exact(2)
+            .map(|pair| (pair[0].to_owned(), pair[1].to_owned()))
+            .collect())
     }
 
     /// A section of distinct strings.

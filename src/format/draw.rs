@@ -4,10 +4,12 @@ use std::io::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
 
+use super::draw_arcs;
 use crate::base::error::Result;
 use crate::base::options::Options;
 use crate::base::settings::SVG;
 use crate::syntax::tree::{Node, Tree};
+use crate::syntax::treebank::Treebank;
 
 /// Draws trees one below the other: as text or, under the `svg` option, as one SVG document.
 pub fn draw<'a>(trees: impl Iterator<Item = &'a Tree>, out: &mut dyn Write, options: &Options) -> Result<()> {
@@ -21,6 +23,23 @@ pub fn draw<'a>(trees: impl Iterator<Item = &'a Tree>, out: &mut dyn Write, opti
         text(tree, out)?;
     }
     Ok(())
+}
+
+impl Treebank {
+    /// Draws its trees, or its dependencies, as [`draw`] does.
+    pub fn draw(&self, out: &mut dyn Write, options: &Options) -> Result<()> {
+        let sentences: Vec<_> = self.dependencies().collect();
+        if sentences.is_empty() {
+            return draw(self.trees(), out, options);
+        }
+        if options.get(&SVG) {
+            return Ok(draw_arcs::svg(&sentences, out)?);
+        }
+        let each = |(index, sentence)| {
+            write!(out, "{}", if index > 0 { "\n" } else { "" }).and_then(|()| draw_arcs::text(sentence, out))
+        };
+        Ok(sentences.into_iter().enumerate().try_for_each(each)?)
+    }
 }
 
 /// A label or word with nothing in it that a terminal would obey or XML would refuse.
@@ -66,10 +85,10 @@ fn text(tree: &Tree, out: &mut dyn Write) -> io::Result<()> {
 }
 
 /// Sizes in pixels, for a 14-pixel monospace font.
-const CELL: usize = 9;
-const GAP: usize = 14;
+pub const CELL: usize = 9;
+pub const GAP: usize = 14;
 const LEVEL: usize = 40;
-const BORDER: usize = 12;
+pub const BORDER: usize = 12;
 
 /// Where the nodes of one tree go. Tags share the row above the words.
 struct Layout<'a> {
@@ -141,16 +160,20 @@ impl<'a> Layout<'a> {
 fn svg(layouts: &[Layout], out: &mut dyn Write) -> io::Result<()> {
     let width = 2 * BORDER + layouts.iter().map(|layout| layout.width).max().unwrap_or(0);
     let height = BORDER + layouts.iter().map(|layout| layout.height).sum::<usize>();
-    write!(
-        out,
-        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" "#
-    )?;
-    writeln!(out, r#"font-family="monospace" font-size="14" text-anchor="middle">"#)?;
-    writeln!(out, r##"<rect width="100%" height="100%" fill="#fff"/>"##)?;
+    open_svg(width, height, out)?;
     let mut top = BORDER;
     for layout in layouts {
         layout.write(top, out)?;
         top += layout.height;
     }
     writeln!(out, "</svg>")
+}
+
+pub fn open_svg(width: usize, height: usize, out: &mut dyn Write) -> io::Result<()> {
+    write!(
+        out,
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" "#
+    )?;
+    writeln!(out, r#"font-family="monospace" font-size="14" text-anchor="middle">"#)?;
+    writeln!(out, r##"<rect width="100%" height="100%" fill="#fff"/>"##)
 }

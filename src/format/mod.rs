@@ -1,13 +1,16 @@
 //! Reading and writing: files, bracketed trees, sentences, pictures and the model container.
 
 pub mod brackets;
+pub mod conll;
 pub mod container;
 mod corpus;
 pub mod draw;
+mod draw_arcs;
 pub mod files;
 pub mod plot;
 pub mod records;
 pub mod sentences;
 pub mod split;
+pub mod stream;
 pub mod tokenise;
 pub mod treebank;

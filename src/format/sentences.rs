@@ -9,6 +9,7 @@ use super::tokenise::tokenise;
 use crate::base::error::{Error, Result, excerpt};
 use crate::base::options::Options;
 use crate::base::settings::{MAX_TOKEN_BYTES, MAX_WORDS};
+use crate::syntax::dependencies::{Column, Dependencies};
 use crate::syntax::sentence::{Constraint, Sentence};
 use crate::syntax::spelling::is_space;
 
@@ -44,9 +45,7 @@ impl Input {
             Self::Tokens => between_spaces(text).try_for_each(push)?,
             Self::Text | Self::Paragraphs => tokenise(text).into_iter().try_for_each(&mut push)?,
             Self::Tagged => between_spaces(text).try_for_each(|range| push_tagged(&mut sentence, text, range))?,
-            Self::Conllu => (1..).zip(text.lines()).try_for_each(|(number, line)| {
-                push_conllu(&mut sentence, line).map_err(|error| error.at_line(number))
-            })?,
+            Self::Conllu => return Sentence::from_words(Dependencies::read(text, false)?.column(Column::Form)),
             Self::Json if text.trim_ascii().is_empty() => {}
             Self::Json => read_json(&mut sentence, text)?,
         }
@@ -66,13 +65,14 @@ impl Limits {
     }
 
     pub fn check(&self, sentence: &Sentence) -> Result<()> {
-        let (words, most) = (sentence.tokens().len(), self.words);
-        if words > most {
-            return Err(Error::limit(format!(
-                "the sentence has {words} words, more than {most} (the limit `max-words`)"
-            )));
+        self.check_words(sentence.tokens().iter().map(|token| token.text.as_str()))
+    }
+
+    pub fn check_words<'a>(&self, mut words: impl ExactSizeIterator<Item = &'a str>) -> Result<()> {
+        if words.len() > self.words {
+            return Err(Error::too_many_words(words.len(), self.words));
         }
-        sentence.tokens().iter().try_for_each(|token| check_token(&token.text, self.token_bytes))
+        words.try_for_each(|word| check_token(word, self.token_bytes))
     }
 }
 
@@ -93,23 +93,6 @@ fn push_tagged(sentence: &mut Sentence, text: &str, range: Range<usize>) -> Resu
     };
     sentence.push(word, Some(range.start..range.start + word.len()))?;
     sentence.allow_tag(sentence.tokens().len() - 1, tag, 1.0)
-}
-
-/// Takes the form of each word line. Multiword ranges and empty nodes are not words.
-fn push_conllu(sentence: &mut Sentence, line: &str) -> Result<()> {
-    if line.starts_with('#') || line.trim_ascii().is_empty() {
-        return Ok(());
-    }
-    let fields: Vec<_> = if line.contains('\t') {
-        line.trim_ascii_end().split('\t').collect()
-    } else {
-        line.split_ascii_whitespace().collect()
-    };
-    match fields[..] {
-        [id, form, _, _, _, _, _, _, _, _] if id.parse::<u32>().is_ok() => sentence.push(form, None),
-        [id, _, _, _, _, _, _, _, _, _] if id.split(['-', '.']).all(|part| part.parse::<u32>().is_ok()) => Ok(()),
-        _ => Err(Error::input("expected a CoNLL-U line: a word number and nine more columns")),
-    }
 }
 
 fn read_json(sentence: &mut Sentence, text: &str) -> Result<()> {

@@ -7,20 +7,24 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::brackets;
+use super::conll::{self, is_conll};
 use super::files::{Source, write_whole};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
-use crate::base::settings::{TO, WEIGHT};
+use crate::base::settings::{KIND, RESTYLE, TO, WEIGHT};
 use crate::syntax::bracketing::Conventions;
 use crate::syntax::clean::Cleaner;
+use crate::syntax::dependencies::Dependencies;
+use crate::syntax::restyle::Restyling;
 use crate::syntax::spelling::is_space;
 use crate::syntax::tree::{Node, Tree};
 use crate::syntax::treebank::{Entry, Treebank};
 
-const EXTENSIONS: &[&str] = &["mrg", "psd", "ptb", "penn", "tree", "trees", "parse", "prd", "fid"];
+const EXTENSIONS: &[&str] =
+    &["mrg", "psd", "ptb", "penn", "tree", "trees", "parse", "prd", "fid", "conllu", "conll", "conllx"];
 
 impl Treebank {
-    /// Reads and cleans bracketed trees. A folder gives the trees of its files, in order of name.
+    /// Reads and cleans bracketed trees, or reads CoNLL-U. A folder gives the sentences of its files, in order of name.
     pub fn load(source: Source, options: &Options) -> Result<Self> {
         let mut treebank = Self::default();
         for_each_file(source, |file| Self::read(file, file, options).map(|part| treebank.append(part)))?;
@@ -29,39 +33,58 @@ impl Treebank {
 
     /// Reads the `content` of one `file`.
     pub(crate) fn read(content: Source, file: Source, options: &Options) -> Result<Self> {
-        let (mut cleaner, weight) = (cleaner_for(file, options), options.get(&WEIGHT));
-        Ok(Self {
-            entries: brackets::read(&content.read_text(options)?, options, |raw, _| Entry {
-                tree: cleaner.clean(&raw),
-                weight,
-            })?,
-        })
+        let (mut cleaner, weight, text) =
+            (cleaner_for(file, options), options.get(&WEIGHT), content.read_text(options)?);
+        let weighed =
+            |sentences: Vec<Dependencies>| sentences.into_iter().map(|own| Entry { weight, ..own.into() }).collect();
+        let entries = match options.text(&KIND) {
+            Some("sentences") => weighed(conll::read_lines(&text, options)?),
+            Some("dependencies") => weighed(conll::read(&text, options)?),
+            None if is_conll(text.as_bytes()) => weighed(conll::read(&text, options)?),
+            _ => brackets::read(&text, options, |raw, _| Entry { weight, ..cleaner.clean(&raw).into() })?,
+        };
+        Ok(Self { entries, file: file.name() })
     }
 
-    /// Writes one sentence a line, in the form that the `to` option names.
+    /// Writes the sentences in the form that the `to` option names; by default, that in which they came.
     pub fn write(&self, out: &mut dyn Write, options: &Options) -> Result<()> {
-        let line: fn(&Tree) -> String = match options.text(&TO) {
-            Some("tokens") => |tree| tree.words().map(without_spaces).collect::<Vec<_>>().join(" "),
-            Some("tags") => |tree| tree.tagged().map(|(tag, _)| without_spaces(tag)).collect::<Vec<_>>().join(" "),
-            Some("tagged") => |tree| {
-                tree.tagged().map(|(tag, word)| without_spaces(&format!("{word}/{tag}"))).collect::<Vec<_>>().join(" ")
-            },
-            Some("json") => |tree| tree.to_json().to_string(),
-            _ => Tree::to_string,
-        };
-        let mut write = |tree: &Tree| writeln!(out, "{}", line(tree));
-        Ok(match Conventions::if_asked(options)? {
-            Some(conventions) => {
-                self.trees().filter_map(|tree| conventions.apply(tree)).try_for_each(|kept| write(&kept.to_tree()))
-            }
-            None => self.trees().try_for_each(write),
-        }?)
+        let (conventions, restyling) = (Conventions::if_asked(options)?, Restyling::new(options)?);
+        for entry in &self.entries {
+            let changed: Option<Entry> = match (&entry.dependencies, &conventions) {
+                (Some(own), None) => options.text(&RESTYLE).map(|_| restyling.apply(own).into()),
+                (Some(_), Some(_)) => return Err(Error::usage("`unlabelled` needs bracketed trees")),
+                (None, _) if options.text(&RESTYLE).is_some() => {
+                    return Err(Error::usage("`restyle` needs dependencies"));
+                }
+                (None, Some(conventions)) if conventions.apply(&entry.tree).is_none() => continue,
+                (None, conventions) => {
+                    conventions.as_ref().map(|own| own.like(&entry.tree, &entry.tree).to_tree().into())
+                }
+            };
+            write_entry(changed.as_ref().unwrap_or(entry), options.text(&TO), out)?;
+        }
+        Ok(())
     }
 
     /// Writes a file as [`write`](Self::write) would, whole or not at all.
     pub fn save(&self, path: &Path, options: &Options) -> Result<()> {
         write_whole(path, |out| self.write(out, options))
     }
+}
+
+fn write_entry(entry: &Entry, form: Option<&str>, out: &mut dyn Write) -> Result<()> {
+    let line = |token: fn((&str, &str)) -> String| entry.tagged().map(token).collect::<Vec<_>>().join(" ");
+    Ok(match (form, &entry.dependencies) {
+        (Some("tokens"), _) => writeln!(out, "{}", line(|(_, word)| without_spaces(word))),
+        (Some("tags"), _) => writeln!(out, "{}", line(|(tag, _)| without_spaces(tag))),
+        (Some("tagged"), _) => writeln!(out, "{}", line(|(tag, word)| without_spaces(&format!("{word}/{tag}")))),
+        (Some("json"), own) => {
+            writeln!(out, "{}", own.as_ref().map_or_else(|| entry.tree.to_json(), Dependencies::to_json))
+        }
+        (Some("conllu"), _) | (None, Some(_)) => write!(out, "{}", entry.to_dependencies()?),
+        (_, Some(_)) => return Err(Error::usage("dependencies cannot be written as brackets")),
+        (_, None) => writeln!(out, "{}", entry.tree),
+    }?)
 }
 
 impl Tree {
@@ -96,6 +119,12 @@ pub fn for_each_file(source: Source, mut visit: impl FnMut(Source) -> Result<()>
     }
 }
 
+/// The first treebank file of a folder.
+pub fn first_file(source: Source) -> Option<PathBuf> {
+    let Source::Path(folder) = source else { return None };
+    files_below(folder).ok()?.into_iter().next()
+}
+
 /// Every visible file, except that READMEs and the like are passed over.
 fn files_below(folder: &Path) -> Result<Vec<PathBuf>> {
     let (mut files, mut folders, mut seen) = (Vec::new(), vec![folder.to_owned()], Vec::new());
@@ -121,7 +150,7 @@ fn files_below(folder: &Path) -> Result<Vec<PathBuf>> {
         }
     }
     files.sort();
-    if files.is_empty() { Err(Error::input("this folder holds no bracketed trees")) } else { Ok(files) }
+    if files.is_empty() { Err(Error::input("this folder holds no bracketed trees or CoNLL-U")) } else { Ok(files) }
 }
 
 fn starts_with_tree(path: &Path) -> Result<bool> {

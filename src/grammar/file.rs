@@ -19,7 +19,7 @@ impl Trained {
     /// The bytes of the model file.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut file = Writer::new(KIND);
-        file.lines("options", self.options.iter().flat_map(|(name, value)| [name.as_str(), value]));
+        file.pairs("options", &self.options);
         write_skeleton(&self.skeleton, &mut file);
         write_lexicon(&self.lexicon, &mut file);
         for (latent, network) in self.latents.iter().zip(&self.networks) {
@@ -31,12 +31,7 @@ impl Trained {
 
     pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let mut file = Sections::open(bytes, KIND)?;
-        let options = file
-            .lines("options")?
-            .collect::<Vec<_>>()
-            .chunks_exact(2)
-            .map(|pair| (pair[0].to_owned(), pair[1].to_owned()))
-            .collect();
+        let options = file.pairs("options")?;
         let skeleton = load_skeleton(&file)?;
         let lexicon = load_lexicon(&file, skeleton.alphabet.tags.len())?;
         let (mut latents, mut networks) = (Vec::new(), Vec::new());

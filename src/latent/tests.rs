@@ -54,8 +54,8 @@ fn error(kind: Kind, states: u16, count: impl FnMut(f64) -> f64) -> f64 {
     let (language, cpu) = (language(), Cpu::new(&Options::new()));
     let counts = language.iter().map(|&(_, p)| p).map(count);
     let entries =
-        language.iter().zip(counts).map(|((tree, _), count)| Entry { tree: tree.clone(), weight: count as f32 });
-    let corpus = Corpus::new(&Treebank { entries: entries.filter(|entry| entry.weight > 0.0).collect() }, 1).unwrap();
+        language.iter().zip(counts).map(|((tree, _), count)| Entry { weight: count as f32, ..tree.clone().into() });
+    let corpus = Corpus::new(&entries.filter(|entry| entry.weight > 0.0).collect(), 1).unwrap();
     let (nodes, mut states) = (Nodes::new(&corpus, None), vec![states; corpus.skeleton.alphabet.len()]);
     states[corpus.skeleton.alphabet.root().index()] = 1;
     let mut estimator = Estimator::new(cpu, (&corpus, &nodes), kind, &states, (0.0, 1), &|| Ok(())).unwrap();

@@ -158,9 +158,13 @@ impl<'a> Job<'a> {
             .unwrap_or((150_000 / words).clamp(if self.recipe.members.len() > 1 { 16 } else { 8 }, 150))
     }
 
+    fn hidden(&self) -> usize {
+        self.options.chosen(&HIDDEN).map_or(64, padded)
+    }
+
     fn network(&self, member: &Member, share: f64) -> Result<Network> {
         let Corpus { skeleton, vocabulary, examples, .. } = &self.corpus;
-        let (hidden, tags) = (padded(self.options.get(&HIDDEN)), skeleton.alphabet.tags.len());
+        let (hidden, tags) = (self.hidden(), skeleton.alphabet.tags.len());
         let shape = Shape { embedding: 48, hidden, span: 128, tags, classes: skeleton.class_count() };
         train::train(
             self.cpu,
@@ -255,10 +259,9 @@ impl<'a> Job<'a> {
         let value = |setting: &Setting| match setting.name {
             name if name == ROUNDS.name => rounds.map(|rounds| rounds.to_string()),
             name if name == EPOCHS.name => Some(self.epochs().to_string()),
+            name if name == HIDDEN.name => Some(self.hidden().to_string()),
             name if name == METHOD.name && self.options.text(&PRODUCT_METHODS).is_some() => None,
-            name if [METHOD.name, HIDDEN.name, SEED.name].contains(&name) => {
-                self.options.text(setting).map(String::from)
-            }
+            name if [METHOD.name, SEED.name].contains(&name) => self.options.text(setting).map(String::from),
             _ if matches!(setting.values, Values::Text("FILE")) => None,
             _ => self
                 .options

@@ -1,6 +1,8 @@
 //! Aligned matrices and their product. They are small enough to stay in cache, where packing them as
 //! general libraries do costs more than it saves.
 
+use std::ops::Range;
+
 use ndarray::{ArrayView2, ArrayViewMut2};
 use pulp::Simd;
 
@@ -58,6 +60,14 @@ impl Matrix {
 
     pub fn view_mut(&mut self) -> ArrayViewMut2<'_, f32> {
         self.window_mut(0, self.rows)
+    }
+
+    pub fn block(&self, rows: Range<usize>, columns: Range<usize>) -> ArrayView2<'_, f32> {
+        self.view().slice_move(ndarray::s![rows, columns])
+    }
+
+    pub fn block_mut(&mut self, rows: Range<usize>, columns: Range<usize>) -> ArrayViewMut2<'_, f32> {
+        self.view_mut().slice_move(ndarray::s![rows, columns])
     }
 
     /// `rows` rows' worth of values, starting `skip` values in.

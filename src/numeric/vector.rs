@@ -57,6 +57,26 @@ impl Cpu {
         vectorised!(self, |simd| log_softmax(simd, row))
     }
 
+    /// Turns log probabilities into the gradient of the cross-entropy, times `weight`.
+    pub fn softmax_error(self, row: &mut [f32], right: u32, weight: f32) {
+        self.scaled_exp(row, weight);
+        row[right as usize] -= weight;
+    }
+
+    /// `row = max(row, 0)`.
+    pub fn rectify(self, row: &mut [f32]) {
+        vectorised!(self, |simd| for at in steps(simd, row.len()) {
+            Lanes::load(simd, row, at).max(Lanes::splat(simd, 0.0)).store(row, at);
+        })
+    }
+
+    /// Sets `row` to zero wherever `gate` is not positive.
+    pub fn keep_where_positive(self, row: &mut [f32], gate: &[f32]) {
+        vectorised!(self, |simd| for at in steps(simd, row.len()) {
+            Lanes::load(simd, row, at).where_positive(Lanes::load(simd, gate, at)).store(row, at);
+        })
+    }
+
     /// `row = factor * exp(row)`, for values that are not positive.
     pub fn scaled_exp(self, row: &mut [f32], factor: f32) {
         vectorised!(self, |simd| for at in steps(simd, row.len()) {

@@ -16,4 +16,4 @@ pub mod pruned;
 mod request;
 pub mod result;
 mod spans;
-pub mod stream;
+mod stream;

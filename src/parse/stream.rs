@@ -1,34 +1,23 @@
-//! Parses a stream of text in constant memory. A batch is whatever has arrived, so a file is parsed on
-//! all threads while a single line from a pipe is answered at once.
+//! Parses a stream of sentences, and writes their trees or figures.
 
 use std::fmt::Write as _;
 use std::io::Write;
-use std::sync::Arc;
 
 use serde_json::json;
 
 use super::parser::Parser;
 use super::result::{Outcome, Parse};
 use crate::base::error::{Error, Result};
-use crate::base::options::Options;
 use crate::base::settings::{COUNT, JSON, KBEST, POSTERIORS, PROBABILITY, RECOGNISE};
 use crate::format::files::{Source, utf8};
-use crate::format::records::{Record, Records};
+use crate::format::records::Record;
+use crate::format::stream::{Answer, Notice, Stream};
 use crate::syntax::sentence::Sentence;
 
 /// The most trees that wait in memory to be written.
 const BATCH_TREES: usize = 4096;
 
 const NO_BLOCK: &str = "-inf\t(())\n\n";
-
-/// Something about one sentence of a stream that its user should hear.
-#[derive(Clone, Debug)]
-pub enum Notice {
-    /// It could not be read, or passed a limit. Its output is `(())`.
-    Refused(Error),
-    /// It has no tree in a written grammar, or one that is not from the ordinary search. The error holds the place and the reason.
-    Marked(Error),
-}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Output {
@@ -42,7 +31,7 @@ enum Output {
 impl Parser {
     /// Writes an answer for each sentence of `source`, in order. A sentence that is refused does not
     /// stop the others.
-    pub fn parse_stream(&mut self, source: Source, out: &mut dyn Write, mut notify: impl FnMut(Notice)) -> Result<()> {
+    pub fn parse_stream(&mut self, source: Source, out: &mut dyn Write, notify: impl FnMut(Notice)) -> Result<()> {
         let kbest = self.options.chosen::<usize>(&KBEST);
         let figures = [RECOGNISE, COUNT, PROBABILITY].map(|setting| self.options.get(&setting));
         let output = match kbest {
@@ -54,32 +43,13 @@ impl Parser {
             Some(_) => Output::Block,
             None => Output::Tree,
         };
-        let reader = source.open_text(&self.options).map_err(|error| source.blame(error))?;
-        let mut records = Records::new(reader, self.input);
-        let size = source.size().map_or(f64::INFINITY, |size| size.max(1) as f64);
-        loop {
-            let before = records.bytes as f64 / size;
-            let batch =
-                records.batch((BATCH_TREES / kbest.unwrap_or(1)).max(16)).map_err(|error| source.blame(error))?;
-            if batch.is_empty() {
-                return Ok(());
-            }
-            let options = covering(&self.options, before, records.bytes as f64 / size);
-            let mut text = String::new();
-            for (answer, notice) in self.map(&batch, &options, |parser, record| parser.answer_record(record, output))? {
-                text += &answer;
-                match notice {
-                    Some(Notice::Refused(error)) => notify(Notice::Refused(source.blame(error))),
-                    Some(Notice::Marked(error)) => notify(Notice::Marked(source.blame(error))),
-                    None => {}
-                }
-            }
-            out.write_all(text.as_bytes())?;
-            out.flush()?;
-        }
+        let stream = Stream { source, input: self.input, batch: (BATCH_TREES / kbest.unwrap_or(1)).max(16) };
+        stream.answer(&self.options.clone(), out, notify, |batch, options| {
+            self.map(batch, options, |parser, record| parser.answer_record(record, output))
+        })
     }
 
-    fn answer_record(&mut self, record: &Record, output: Output) -> (String, Option<Notice>) {
+    fn answer_record(&mut self, record: &Record, output: Output) -> Answer {
         let parsed = utf8(&record.bytes)
             .and_then(|text| self.read(text))
             .and_then(|sentence| Ok((self.answer(&sentence, !matches!(output, Output::Figures(_)))?, sentence)));
@@ -97,7 +67,7 @@ impl Parser {
                     Outcome::TimedOut => Some("`time-limit` was reached; this tree is the span classifier's"),
                 };
                 (
-                    written(&parse, &sentence, output),
+                    written(&parse, &sentence, output).into(),
                     reason.map(|reason| Notice::Marked(Error::input(reason).at_line(record.line))),
                 )
             }
@@ -111,7 +81,7 @@ impl Parser {
                         json!({ "outcome": "refused", "error": error.cause, "tokens": [], "trees": [] })
                     ),
                 };
-                (text, Some(Notice::Refused(error)))
+                (text.into(), Some(Notice::Refused(error)))
             }
         }
     }
@@ -142,13 +112,4 @@ fn written(parse: &Parse, sentence: &Sentence, output: Output) -> String {
             block + "\n"
         }
     }
-}
-
-/// Options whose progress runs over one batch's part of the whole. A compressed file reaches the end early.
-fn covering(options: &Options, from: f64, to: f64) -> Options {
-    let mut options = options.clone();
-    if let Some(whole) = options.progress.take() {
-        options.progress = Some(Arc::new(move |done| whole((from + done * (to - from)).min(1.0))));
-    }
-    options
 }

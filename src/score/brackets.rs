@@ -39,6 +39,13 @@ impl Counts {
         percent(2 * self.matched, self.gold + self.test)
     }
 
+    pub(super) fn add_under(self, label: &str, by_label: &mut BTreeMap<String, Self>) {
+        match by_label.get_mut(label) {
+            Some(known) => known.add(self),
+            None => drop(by_label.insert(label.to_owned(), self)),
+        }
+    }
+
     pub(crate) fn add(&mut self, other: Self) {
         self.gold += other.gold;
         self.test += other.test;
@@ -207,24 +214,17 @@ impl Score {
                 let matched = usize::from(found.is_some());
                 found.into_iter().for_each(|i| taken[i] = true);
                 tally.labelled.matched += matched;
-                self.count_label(label, Counts { gold: 1, test: matched, matched });
+                Counts { gold: 1, test: matched, matched }.add_under(label, &mut self.by_label);
             }
         }
         for ((span, label), _) in test.iter().zip(&taken).filter(|(_, taken)| !**taken) {
-            self.count_label(label, Counts { test: 1, ..Counts::default() });
+            Counts { test: 1, ..Counts::default() }.add_under(label, &mut self.by_label);
             tally.crossing += usize::from(gold.iter().any(|(other, _)| crosses(span, other)));
         }
         if tally.failed == 0 {
             tally.exact = usize::from(tally.labelled.matched == gold.len().max(test.len()));
             tally.no_crossing = usize::from(tally.crossing == 0);
             tally.two_or_less_crossing = usize::from(tally.crossing <= 2);
-        }
-    }
-
-    fn count_label(&mut self, label: &str, counts: Counts) {
-        match self.by_label.get_mut(label) {
-            Some(known) => known.add(counts),
-            None => drop(self.by_label.insert(label.to_owned(), counts)),
         }
     }
 }

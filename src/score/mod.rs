@@ -1,9 +1,13 @@
-//! Bracket scores (PARSEVAL), under this project's rules or exactly as EVALB counts them.
+//! Bracket scores (PARSEVAL), under this project's rules or exactly as EVALB counts them, and attachment scores.
 
+mod any;
+mod attachments;
 mod brackets;
 mod pairing;
 mod report;
 mod rules;
 
+pub use any::Report;
+pub use attachments::Attachments;
 pub use brackets::{Counts, Score, Tally};
 pub use pairing::{score, score_trees};

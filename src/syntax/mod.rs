@@ -3,7 +3,9 @@
 pub mod bracketing;
 pub mod clean;
 pub mod corpus;
+pub mod dependencies;
 pub mod heads;
+pub mod restyle;
 pub mod sentence;
 pub mod spelling;
 pub mod tree;

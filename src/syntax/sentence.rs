@@ -50,6 +50,16 @@ impl Sentence {
         Ok(sentence)
     }
 
+    /// A sentence of these tags and words.
+    pub fn from_tagged<'a>(tagged: impl IntoIterator<Item = (&'a str, &'a str)>) -> Result<Self> {
+        let mut sentence = Self::default();
+        for (position, (tag, word)) in tagged.into_iter().enumerate() {
+            sentence.push(word, None)?;
+            sentence.allow_tag(position, tag, 1.0)?;
+        }
+        Ok(sentence)
+    }
+
     /// Adds a word at the end.
     pub fn push(&mut self, word: &str, offsets: Option<Range<usize>>) -> Result<()> {
         if word.is_empty() {

@@ -357,6 +357,69 @@ static void bounds(const tw_treebank *treebank) {
     tw_treebank_free(bracketed);
 }
 
+static void dependencies(void) {
+    const char *conllu = "1 owls _ N _ _ 2 nsubj _ _\n2 hunt _ V _ _ 0 root _ _\n";
+    tw_options *options = tw_options_new();
+    tw_treebank *treebank, *made;
+    tw_deps *model, *other;
+    tw_grammar *grammar;
+    tw_dependencies *sentence;
+    tw_buffer *bytes;
+    tw_score *score;
+    size_t length, refused;
+    double las;
+
+    OK(tw_treebank_load_memory(TEXT(conllu), NULL, &treebank, &error));
+    OK(tw_treebank_save(treebank, "gold.conllu", NULL, &error));
+    OK(tw_options_set(options, "hidden", "16", &error));
+    OK(tw_options_set(options, "epochs", "200", &error));
+    OK(tw_deps_train(treebank, options, &model, &error));
+    OK(tw_deps_save(model, "deps.tw", &error));
+    OK(tw_deps_save_memory(model, &bytes, &error));
+    tw_deps_free(model);
+    FAILS(tw_deps_load_memory(tw_buffer_data(bytes), 99, &model, &error), TW_ERROR_MODEL, "cut short");
+    tw_buffer_free(bytes);
+    FAILS(tw_grammar_load("deps.tw", NULL, &grammar, &error), TW_ERROR_MODEL, "deps parser");
+    OK(tw_deps_load("deps.tw", &model, &error));
+    OK(tw_deps_describe(model, &bytes, &error));
+    CHECK(strstr(tw_buffer_data(bytes), "\"labels\":2"));
+    tw_buffer_free(bytes);
+
+    OK(tw_deps_parse_treebank(model, treebank, NULL, &made, &error));
+    OK(tw_treebank_get_dependencies(made, 0, &sentence, &error));
+    SAME(tw_dependencies_conllu(sentence), "1\towls\t_\tN\t_\t_\t2\tnsubj\t_\t_\n2\thunt\t_\tV\t_\t_\t0\troot\t_\t_\n\n");
+    tw_dependencies_free(sentence);
+    tw_treebank_free(made);
+    OK(tw_deps_parse_file(model, "gold.conllu", "out.conllu", NULL, NULL, &error));
+    OK(tw_score_files("gold.conllu", "out.conllu", NULL, &score, &error));
+    OK(tw_score_get(score, "las", &las, &error));
+    CHECK(las == 100);
+    tw_score_free(score);
+    OK(tw_deps_parse_memory(model, TEXT("owls hunt"), NULL, &bytes, &refused, &error));
+    CHECK(refused == 1);
+    tw_buffer_free(bytes);
+
+    OK(tw_options_set(options, "epochs", "1", &error));
+    OK(tw_deps_adapt(treebank, treebank, options, &other, NULL, &error));
+    tw_deps_free(other);
+    OK(tw_deps_project(treebank, treebank, NULL, options, &other, &made, &error));
+    CHECK(tw_treebank_size(made) == 1);
+    tw_deps_free(other);
+    tw_treebank_free(made);
+
+    OK(tw_options_set(options, "input", "tokens", &error));
+    OK(tw_options_set(options, "posteriors", "true", &error));
+    OK(tw_deps_parse(model, TEXT("owls hunt"), options, &sentence, &error));
+    tw_deps_free(model);
+    CHECK(tw_dependencies_word_count(sentence) == 2 && tw_dependencies_head(sentence, 0) == 2);
+    CHECK(tw_dependencies_head(sentence, 2) == TW_NONE && !tw_dependencies_column(sentence, 0, 10, NULL));
+    CHECK(!strncmp(tw_dependencies_column(sentence, 0, 7, &length), "nsubj", 5) && length == 5);
+    CHECK(tw_dependencies_probability(sentence, 0, 2) > 0.5 && isnan(tw_dependencies_probability(sentence, 0, 3)));
+    tw_dependencies_free(sentence);
+    tw_treebank_free(treebank);
+    tw_options_free(options);
+}
+
 static void *parse_on_own_thread(void *grammar) {
     tw_parser *parser;
     tw_tree *tree;
@@ -379,6 +442,7 @@ int main(void) {
     analyses(grammar);
     written_grammars(treebank);
     bounds(treebank);
+    dependencies();
     documents_and_scores(grammar, treebank);
     for (i = 0; i < 8; i++) CHECK(!pthread_create(&threads[i], NULL, parse_on_own_thread, grammar));
     for (i = 0; i < 8; i++) pthread_join(threads[i], NULL);

@@ -30,7 +30,7 @@ Grammar trained(const Treebank &treebank) {
     assert(thrown<Error>([&] { Grammar::train(treebank, options); }).code == TW_ERROR_CANCELLED);
     options.on_progress([](double) -> bool { throw 42; });
     assert(thrown<int>([&] { Grammar::train(treebank, options); }) == 42);
-    options.set("product-methods", "split-merge,spectral,clustering,anchor").set("epochs", "30");
+    options.set("product-methods", "split-merge,spectral,clustering,anchor").set("epochs", "200");
     Grammar::train(treebank, options.on_progress(nullptr), &treebank).save("model.tw");
     Grammar grammar = Grammar::from_bytes(Grammar::load("model.tw").to_bytes());
     assert(grammar.describe() == describe("model.tw"));
@@ -79,6 +79,17 @@ static void written_grammars(const Treebank &treebank) {
     assert(Parser(Grammar::extract(treebank)).parse("owls hunt mice").brackets() == first);
 }
 
+static void dependencies() {
+    Treebank gold = Treebank::read("1 owls _ N _ _ 2 nsubj _ _\n2 hunt _ V _ _ 0 root _ _");
+    auto parser = DependencyParser::from_bytes(DependencyParser::train(gold, {{"hidden", "16"}, {"epochs", "200"}}).to_bytes());
+    Dependencies parsed = parser.parse("owls hunt", {{"input", "tokens"}, {"posteriors", "true"}});
+    assert(parsed.head(0) == 2 && parsed.at(1, Dependencies::DEPREL) == "root" && parsed.probability(0, 2) > 0.5);
+    assert(parsed.conllu() == parser.parse_document(gold.write()) && Score::of(gold, parser.parse(gold))["las"] == 100);
+    Options quick{{"hidden", "16"}, {"epochs", "1"}};
+    assert(DependencyParser::adapt(gold, gold, quick).second.dependencies(0).size() == 2);
+    assert(DependencyParser::project(gold, gold, quick, &gold).second.write() == gold.write());
+}
+
 int main() {
     Treebank treebank = Treebank::read(first);
     treebank.add(Tree::read(second));
@@ -94,6 +105,7 @@ int main() {
     trees(parser);
     analyses(parser);
     written_grammars(treebank);
+    dependencies();
     Bound bound = Bound::of(treebank);
     assert(bound["best_f1"] == Score::of(treebank, bound.treebank(), {{"unlabelled", "true"}})["f1"]);
     assert(bound.strings() == "V N\t1\t0\nN N\t1\t0\n" && Bound::plot(treebank).find("<svg") == 0);

@@ -131,11 +131,26 @@ public class BindingTest {
         assert Bound.plot(gold, Map.of()).startsWith("<svg") && Bound.of(gold, Map.of(), done -> false).get("f1_proven") == 0;
     }
 
+    static void dependencies(Path examples) {
+        Treebank gold = Treebank.load(examples.resolve("village-dev.conllu"));
+        Map<String, ?> small = Map.of("hidden", 32), quick = Map.of("hidden", 16, "epochs", 1);
+        DependencyParser parser = DependencyParser.fromBytes(DependencyParser.train(gold, small).toBytes());
+        assert Score.of(gold, parser.parse(gold, Map.of()), Map.of()).get("las") > 95;
+        assert parser.parseDocument(gold.write(Map.of()), true, Map.of()).equals(parser.parse(gold, Map.of()).write(Map.of()));
+        try (Dependencies parsed = parser.parse("The bakér waited .", Map.of("input", "tokens", "posteriors", true))) {
+            assert parsed.words().get(1).equals(new Dependencies.Word("bakér", "_", "NOUN", "NN", "_", 3, "nsubj"));
+            assert parsed.probability(0, 2).getAsDouble() > 0.5 && parsed.toString().endsWith("\n\n");
+        }
+        assert DependencyParser.adapt(gold, gold, quick).treebank().dependencies(0).toString().equals(gold.dependencies(0).toString());
+        assert DependencyParser.project(gold, gold, null, quick).parser().describe().contains("dependency-parser");
+    }
+
     public static void main(String[] arguments) throws Exception {
         thrown(AssertionError.class, () -> { assert false; });
         trainingAndScoring(Path.of(arguments[0]));
         writtenGrammars();
         bounds();
+        dependencies(Path.of(arguments[0]));
         try (Grammar english = Grammar.builtin("english")) {
             text(english);
             analyses(english);

@@ -3,16 +3,16 @@
 use std::process::ExitCode;
 
 use clap::{ArgMatches, Command};
-use treewright::settings::{SPANS, TREES, WRITING};
+use treewright::settings::{INPUT, KIND, SPANS, TREES, WRITING};
 use treewright::{Result, Treebank};
 
 use crate::{flags, terminal};
 
 pub fn command() -> Command {
     Command::new("convert")
-        .about("Clean a treebank and write it one sentence a line")
-        .arg(flags::path("FILE", "A file or folder of bracketed trees. By default, standard input"))
-        .args(flags::of(&[WRITING, SPANS, TREES]))
+        .about("Clean a treebank and write it in another form")
+        .arg(flags::path("FILE", "A file or folder of bracketed trees or CoNLL-U. By default, standard input"))
+        .args(flags::of(&[WRITING, SPANS, &[KIND, INPUT], TREES]))
 }
 
 pub fn run(arguments: &ArgMatches) -> Result<ExitCode> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, ArgMatches, value_parser};
 use treewright::settings::{self, THREADS, WEIGHT};
-use treewright::{Error, Grammar, Options, Result, Setting, Source, Values, check_writable};
+use treewright::{Error, Grammar, Options, Result, Setting, Source, Treebank, Values, check_writable};
 
 /// A flag for each option of these tables, and those that every command takes.
 pub fn of(tables: &[&'static [Setting]]) -> impl Iterator<Item = Arg> {
@@ -25,7 +25,7 @@ pub fn flag(setting: &Setting) -> Arg {
     if setting.default.is_empty() { flag } else { flag.default_value(setting.default) }
 }
 
-/// The options that the flags give. `weight` is a list here, and is left to `train`.
+/// The options that the flags give. `weight` is a list here, and is left to [`treebanks`].
 pub fn options(arguments: &ArgMatches) -> Result<Options> {
     let cores = std::thread::available_parallelism().map_or(1, usize::from).min(256);
     let mut options = Options::new().with(THREADS.name, &cores.to_string())?;
@@ -44,6 +44,31 @@ pub fn path(name: &'static str, help: &'static str) -> Arg {
 /// A path as a source, where none or `-` is standard input.
 pub fn source(path: Option<&PathBuf>) -> Source<'_> {
     path.filter(|path| path.as_os_str() != "-").map_or(Source::Stdin, |path| Source::Path(path))
+}
+
+/// The treebanks that an argument names, each with its `weight`, and each of which must pass `check`.
+pub fn treebanks(
+    arguments: &ArgMatches,
+    name: &str,
+    options: &Options,
+    check: fn(&Treebank) -> Result<()>,
+) -> Result<Treebank> {
+    let paths: Vec<_> = arguments.get_many::<PathBuf>(name).into_iter().flatten().collect();
+    let weights: Vec<_> =
+        arguments.get_one::<String>(WEIGHT.name).map_or(WEIGHT.default, String::as_str).split(',').collect();
+    if weights.len() != paths.len() && weights != [WEIGHT.default] {
+        return Err(Error::usage(format!(
+            "--weight needs one number for each of the {} treebanks, with commas between",
+            paths.len()
+        )));
+    }
+    let mut treebank = Treebank::default();
+    for (path, weight) in paths.into_iter().zip(weights.iter().cycle()) {
+        let part = Treebank::load(source(Some(path)), &options.clone().with(WEIGHT.name, weight)?)?;
+        check(&part).map_err(|error| source(Some(path)).blame(error))?;
+        treebank.append(part);
+    }
+    Ok(treebank)
 }
 
 pub fn model() -> Arg {

@@ -3,6 +3,7 @@
 mod bound;
 mod completions;
 mod convert;
+mod deps;
 mod draw;
 mod extract;
 mod flags;
@@ -38,6 +39,7 @@ const COMMANDS: &[Entry] = &[
     (induce::command, induce::run),
     (judge::command, judge::run),
     (bound::command, bound::run),
+    (deps::command, deps::run),
     (convert::command, convert::run),
     (draw::command, draw::run),
     (info::command, info::run),

@@ -20,11 +20,14 @@ pub fn run(_: &ArgMatches) -> Result<ExitCode> {
         page.render_title(out)?;
         page.render_name_section(out)?;
         page.render_synopsis_section(out)?;
-        for command in program.get_subcommands() {
+        for command in
+            program.get_subcommands().flat_map(|command| [command].into_iter().chain(command.get_subcommands()))
+        {
             let (page, mut sections) = (Man::new(command.clone()), Vec::new());
             page.render_synopsis_section(&mut sections)?;
             page.render_options_section(&mut sections)?;
-            writeln!(out, ".SH {}\n{}.", command.get_name().to_uppercase(), command.get_about().unwrap_or_default())?;
+            let name = command.get_bin_name().unwrap_or_default().trim_start_matches("treewright ");
+            writeln!(out, ".SH {}\n{}.", name.to_uppercase(), command.get_about().unwrap_or_default())?;
             write!(out, "{}", String::from_utf8_lossy(&sections).replace(".SH ", ".SS "))?;
         }
         Ok(writeln!(out, ".SH \"EXIT STATUS\"\n0 when done, 1 for bad input or failure, 2 for bad usage.")?)

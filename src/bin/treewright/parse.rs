@@ -1,13 +1,10 @@
 //! `treewright parse`
 
-use std::io::{self, IsTerminal};
 use std::process::ExitCode;
-use std::sync::Arc;
 
 use clap::{ArgMatches, Command};
-use indicatif::ProgressBar;
 use treewright::settings::{EXACT, NORMALISE, PARSING};
-use treewright::{Notice, Parser, Result, Source};
+use treewright::{Parser, Result};
 
 use crate::{flags, terminal};
 
@@ -20,28 +17,9 @@ pub fn command() -> Command {
 }
 
 pub fn run(arguments: &ArgMatches) -> Result<ExitCode> {
-    let (mut options, source) = (flags::options(arguments)?, flags::source(arguments.get_one("FILE")));
-    // A bar needs a known length, and a terminal that the trees are not going to.
-    let wanted = matches!(source, Source::Path(_)) && !io::stdout().is_terminal();
-    let bar = if wanted { terminal::bar("Parsing") } else { ProgressBar::hidden() };
-    if !bar.is_hidden() {
-        let bar = bar.clone();
-        options.progress = Some(Arc::new(move |done| {
-            terminal::show(&bar, done);
-            true
-        }));
-    }
-    let mut status = ExitCode::SUCCESS;
-    Parser::new(flags::grammar(arguments, &options)?, &options)?.parse_stream(
-        source,
-        &mut io::stdout().lock(),
-        |notice| {
-            if matches!(notice, Notice::Refused(_)) {
-                status = ExitCode::FAILURE;
-            }
-            let (Notice::Refused(message) | Notice::Marked(message)) = notice;
-            bar.suspend(|| terminal::tell(message));
-        },
-    )?;
-    Ok(status)
+    let (options, source) = (flags::options(arguments)?, flags::source(arguments.get_one("FILE")));
+    let grammar = flags::grammar(arguments, &options)?;
+    terminal::stream(source, options, |options, out, notify| {
+        Parser::new(grammar, options)?.parse_stream(source, out, notify)
+    })
 }

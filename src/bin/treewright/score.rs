@@ -3,31 +3,26 @@
 use std::process::ExitCode;
 
 use clap::{ArgMatches, Command};
-use treewright::Result;
-use treewright::settings::{JSON, SCORING, SPANS, TREES};
+use treewright::settings::{JSON, KIND, SCORING, SPANS, TREES};
+use treewright::{Report, Result};
 
 use crate::{flags, terminal};
 
 pub fn command() -> Command {
     Command::new("score")
-        .about("Score trees against gold trees")
+        .about("Score trees or dependencies against gold ones")
         .arg(flags::path("GOLD", "The right trees").required(true))
         .arg(flags::path("TEST", "The trees to judge. By default, standard input"))
-        .args(flags::of(&[SCORING, SPANS, &[JSON], TREES]))
+        .args(flags::of(&[SCORING, SPANS, &[JSON, KIND], TREES]))
 }
 
 pub fn run(arguments: &ArgMatches) -> Result<ExitCode> {
     let options = flags::options(arguments)?;
-    let score = treewright::score(
-        flags::source(arguments.get_one("GOLD")),
-        flags::source(arguments.get_one("TEST")),
-        &options,
-    )?;
-    let left_out = score.all.skipped + score.all.errors;
+    let Report { figures, text } =
+        Report::of_files(flags::source(arguments.get_one("GOLD")), flags::source(arguments.get_one("TEST")), &options)?;
+    let left_out: u64 = ["skipped", "errors"].into_iter().filter_map(|key| figures[key].as_u64()).sum();
     if left_out > 0 {
-        terminal::tell(format!("EVALB's rules leave out {left_out} of {} sentences", score.all.sentences));
+        terminal::tell(format!("EVALB's rules leave out {left_out} of {} sentences", figures["sentences"]));
     }
-    terminal::print(|out| {
-        Ok(if options.get(&JSON) { writeln!(out, "{}", score.to_json()) } else { write!(out, "{score}") }?)
-    })
+    terminal::print(|out| Ok(if options.get(&JSON) { writeln!(out, "{figures}") } else { write!(out, "{text}") }?))
 }

@@ -1,7 +1,7 @@
 //! Messages, progress bars and standard output.
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::Value;
 use treewright::settings::JSON;
-use treewright::{Grammar, Options, Result};
+use treewright::{Grammar, Notice, Options, Result, Source};
 
 const STEPS: u64 = 1000;
 
@@ -70,12 +70,39 @@ pub fn watching(doing: &'static str, mut options: Options) -> Options {
     options
 }
 
+/// Runs a command that answers sentence after sentence. It fails, in the end, if any was refused.
+pub fn stream(
+    source: Source,
+    mut options: Options,
+    run: impl FnOnce(&Options, &mut dyn Write, &mut dyn FnMut(Notice)) -> Result<()>,
+) -> Result<ExitCode> {
+    // A bar needs a known length, and a terminal that the answers are not going to.
+    let wanted = matches!(source, Source::Path(_)) && !io::stdout().is_terminal();
+    let bar = if wanted { bar("Parsing") } else { ProgressBar::hidden() };
+    if !bar.is_hidden() {
+        let bar = bar.clone();
+        options.progress = Some(Arc::new(move |done| {
+            show(&bar, done);
+            true
+        }));
+    }
+    let mut status = ExitCode::SUCCESS;
+    run(&options, &mut io::stdout().lock(), &mut |notice| {
+        if matches!(notice, Notice::Refused(_)) {
+            status = ExitCode::FAILURE;
+        }
+        let (Notice::Refused(message) | Notice::Marked(message)) = notice;
+        bar.suspend(|| tell(message));
+    })?;
+    Ok(status)
+}
+
 /// A bar that shows only when standard error is a terminal, and clears itself.
-pub fn bar(doing: &'static str) -> ProgressBar {
+fn bar(doing: &'static str) -> ProgressBar {
     let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}% {elapsed}").expect("the template is valid");
     ProgressBar::new(STEPS).with_style(style).with_message(doing)
 }
 
-pub fn show(bar: &ProgressBar, done: f64) {
+fn show(bar: &ProgressBar, done: f64) {
     bar.set_position((done * STEPS as f64) as u64);
 }

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{ArgMatches, Command};
-use treewright::settings::{FIXED_STATES, ROUNDS, TRAINING, TREES, WEIGHT};
-use treewright::{Error, Grammar, Result, Source, Treebank};
+use treewright::settings::{FIXED_STATES, ROUNDS, TRAINING, TREES};
+use treewright::{Grammar, Result, Treebank};
 
 use crate::{flags, terminal};
 
@@ -20,27 +20,9 @@ pub fn command() -> Command {
 pub fn run(arguments: &ArgMatches) -> Result<ExitCode> {
     let options = flags::options(arguments)?;
     let paths: Vec<_> = arguments.get_many::<PathBuf>("TREEBANK").into_iter().flatten().collect();
-    let weights: Vec<_> =
-        arguments.get_one::<String>(WEIGHT.name).map_or(WEIGHT.default, String::as_str).split(',').collect();
-    if weights.len() != paths.len() && weights != [WEIGHT.default] {
-        return Err(Error::usage(format!(
-            "--weight needs one number for each of the {} treebanks, with commas between",
-            paths.len()
-        )));
-    }
     let inputs = paths.iter().map(|&path| path.clone()).chain(arguments.get_one::<String>("dev").map(PathBuf::from));
     let output = flags::target(arguments, "output", inputs)?.expect("it is required");
-
-    let mut treebank = Treebank::default();
-    for (&path, weight) in paths.iter().zip(weights.iter().cycle()) {
-        let source: Source = flags::source(Some(path));
-        let part = Treebank::load(source, &options.clone().with(WEIGHT.name, weight)?)?;
-        if part.word_count() == 0 {
-            return Err(source.blame(Error::input("there are no trees with words to train on")));
-        }
-        treebank.append(part);
-    }
-
+    let treebank = flags::treebanks(arguments, "TREEBANK", &options, Treebank::check_phrases)?;
     let grammar = Grammar::train(&treebank, None, &terminal::watching("Training", options))?;
     grammar.save(output)?;
     let rounds = grammar.option(ROUNDS.name).map(|rounds| format!("; split-merge rounds: {rounds}"));

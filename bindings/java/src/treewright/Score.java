@@ -10,7 +10,7 @@ public final class Score extends Handle {
         super(address, "tw_score_free");
     }
 
-    /** Scores two files or folders of bracketed trees. */
+    /** Scores two files or folders of bracketed trees or of dependencies. */
     public static Score of(Path gold, Path test, Map<String, ?> options) {
         return Options.with(options, set -> new Score(Library.create("tw_score_files", gold, test, set)));
     }
@@ -20,7 +20,7 @@ public final class Score extends Handle {
         return Options.with(options, set -> new Score(Library.create("tw_score_treebanks", gold, test, set)));
     }
 
-    /** One figure, such as "f1" or "by_label/NP/recall". */
+    /** One figure, such as "f1", "las" or "by_label/NP/recall". */
     public double get(String figure) {
         double[] value = new double[1];
         Library.call("tw_score_get", this, figure, value);

@@ -5,13 +5,13 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
 
-/** Cleaned trees, each with its weight in training. It never changes, so threads may share it. */
+/** Cleaned trees or dependencies, each with its weight in training. It never changes, so threads may share it. */
 public final class Treebank extends Handle {
     Treebank(Pointer address) {
         super(address, "tw_treebank_free");
     }
 
-    /** Reads the bracketed trees of a file or folder. */
+    /** Reads the bracketed trees, or the CoNLL-U, of a file or folder. */
     public static Treebank load(Path path) {
         return load(path, Map.of());
     }
@@ -21,7 +21,7 @@ public final class Treebank extends Handle {
         return Options.with(options, set -> new Treebank(Library.create("tw_treebank_load", path, set)));
     }
 
-    /** Reads bracketed trees from memory. */
+    /** Reads bracketed trees or CoNLL-U from memory. */
     public static Treebank read(String text, Map<String, ?> options) {
         byte[] bytes = Library.utf8(text);
         return Options.with(options,
@@ -52,7 +52,13 @@ public final class Treebank extends Handle {
         return new Tree(Library.create("tw_treebank_get", this, (long) Objects.checkIndex(index, size())));
     }
 
-    /** Writes one sentence a line, in the form that the option "to" names. */
+    /** A copy of one sentence, as dependencies. */
+    public Dependencies dependencies(int index) {
+        long place = Objects.checkIndex(index, size());
+        return new Dependencies(Library.create("tw_treebank_get_dependencies", this, place));
+    }
+
+    /** Writes its sentences in the form that the option "to" names. */
     public void save(Path path, Map<String, ?> options) {
         Options.with(options, set -> {
             Library.call("tw_treebank_save", this, path, set);

@@ -10,6 +10,8 @@ releases the GIL. Objects free themselves, or at once with ``close()`` or a ``wi
 
 from ._bound import Bound
 from ._corpus import Corpus
+from ._dependencies import Dependencies, Word
+from ._dependency_parser import DependencyParser
 from ._errors import Cancelled, ClosedError, Error, FileError, InputError, LimitError, ModelError, UsageError
 from ._functions import describe, split_sentences
 from ._grammar import Grammar
@@ -29,6 +31,8 @@ __all__ = [
     "Cancelled",
     "ClosedError",
     "Corpus",
+    "Dependencies",
+    "DependencyParser",
     "Error",
     "FileError",
     "Grammar",
@@ -43,6 +47,7 @@ __all__ = [
     "Tree",
     "Treebank",
     "UsageError",
+    "Word",
     "describe",
     "option_help",
     "score",

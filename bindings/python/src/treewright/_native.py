@@ -30,7 +30,8 @@ def _load() -> ctypes.CDLL:
             if parameter != "void"
         ]
     # These may hold NUL, so they are read by length.
-    loaded.tw_buffer_data.restype = loaded.tw_tree_word.restype = ctypes.c_void_p
+    for function in (loaded.tw_buffer_data, loaded.tw_tree_word, loaded.tw_dependencies_column):
+        function.restype = ctypes.c_void_p
     return loaded
 
 

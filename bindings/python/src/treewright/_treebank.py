@@ -5,13 +5,14 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from ._dependencies import Dependencies
 from ._native import Handle, Pointer, StrPath, call, create, fetch, library, name, sized
 from ._options import native
 from ._tree import Tree
 
 
 class Treebank(Handle):
-    """Cleaned trees, each with its weight in training. It never changes; ``a + b`` joins two."""
+    """Cleaned trees or dependencies, each with its weight in training. It never changes; ``a + b`` joins two."""
 
     def __init__(self, trees: Iterable[Tree] = (), weight: float = 1.0) -> None:
         """A treebank of these trees."""
@@ -22,18 +23,18 @@ class Treebank(Handle):
 
     @classmethod
     def load(cls, path: StrPath, **options: object) -> "Treebank":
-        """Reads the bracketed trees of a file or folder."""
+        """Reads the bracketed trees, or the CoNLL-U, of a file or folder."""
         return cls._holding(create(library.tw_treebank_free, library.tw_treebank_load, name(path), native(options)))
 
     @classmethod
     def read(cls, text: str | bytes, **options: object) -> "Treebank":
-        """Reads bracketed trees from memory."""
+        """Reads bracketed trees or CoNLL-U from memory."""
         return cls._holding(
             create(library.tw_treebank_free, library.tw_treebank_load_memory, *sized(text), native(options))
         )
 
     def save(self, path: StrPath, **options: object) -> None:
-        """Writes one sentence a line, in the form that `to` names."""
+        """Writes its sentences in the form that `to` names."""
         call(library.tw_treebank_save, self._pointer, name(path), native(options))
 
     def write(self, **options: object) -> str:
@@ -47,6 +48,11 @@ class Treebank(Handle):
     def describe(self) -> dict[str, Any]:
         """Its sizes."""
         return dict(json.loads(fetch(library.tw_treebank_describe, self._pointer)))
+
+    def dependencies(self) -> Iterator[Dependencies]:
+        """Its sentences as dependencies."""
+        free, get = library.tw_dependencies_free, library.tw_treebank_get_dependencies
+        return (Dependencies._holding(create(free, get, self._pointer, index)) for index in range(len(self)))
 
     def __len__(self) -> int:
         return int(library.tw_treebank_size(self._pointer))

@@ -1,0 +1,220 @@
+//! Dependency parsers.
+
+use std::ptr::null_mut;
+
+use libc::{c_char, c_void};
+
+use super::buffer::tw_buffer;
+use super::dependencies::tw_dependencies;
+use super::error::{tw_error, tw_status};
+use super::guard::{self, array, create, free, guard, offer, options_of, own, path_of, shared};
+use super::options::tw_options;
+use super::parser::counting;
+use super::treebank::tw_treebank;
+use crate::dependency::model::DependencyParser;
+use crate::format::files::{Source, write_whole};
+use crate::syntax::treebank::Treebank;
+
+/// A trained tagger and dependency parser.
+///
+/// Yours to free with tw_deps_free. It never changes, so any number of threads may parse with it at once.
+pub struct tw_deps(DependencyParser);
+
+/// Hands over the treebank that was made beside a parser, if it is wanted.
+unsafe fn with_treebank((parser, treebank): (DependencyParser, Treebank), out: *mut *mut tw_treebank) -> tw_deps {
+    if !out.is_null() {
+        unsafe { offer(out, own(tw_treebank(treebank))) };
+    }
+    tw_deps(parser)
+}
+
+/// Learns from a treebank of dependencies, in which heads may be missing. It reports progress, and can be cancelled.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_deps_train(
+    treebank: *const tw_treebank,
+    options: *const tw_options,
+    model: *mut *mut tw_deps,
+    error: *mut *mut tw_error,
+) -> tw_status {
+    unsafe { create(model, error, || DependencyParser::train(&shared(treebank)?.0, &options_of(options)).map(tw_deps)) }
+}
+
+/// Learns a parser for the style of a few `target` trees from a large `source` treebank in another. `rewritten`,
+/// unless NULL, receives the source in the target style. It reports progress, and can be cancelled.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_deps_adapt(
+    source: *const tw_treebank,
+    target: *const tw_treebank,
+    options: *const tw_options,
+    model: *mut *mut tw_deps,
+    rewritten: *mut *mut tw_treebank,
+    error: *mut *mut tw_error,
+) -> tw_status {
+    unsafe {
+        offer(rewritten, null_mut());
+        create(model, error, || {
+            Ok(with_treebank(
+                DependencyParser::adapt(&shared(source)?.0, &shared(target)?.0, &options_of(options))?,
+                rewritten,
+            ))
+        })
+    }
+}
+
+/// Learns a parser for the language of `translations`, whose own heads are never read, from their parsed `source`
+/// sentences and any `trees` in that language, which may be NULL. `projected`, unless NULL, receives the
+/// translations with their projected trees. It reports progress, and can be cancelled.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_deps_project(
+    source: *const tw_treebank,
+    translations: *const tw_treebank,
+    trees: *const tw_treebank,
+    options: *const tw_options,
+    model: *mut *mut tw_deps,
+    projected: *mut *mut tw_treebank,
+    error: *mut *mut tw_error,
+) -> tw_status {
+    unsafe {
+        offer(projected, null_mut());
+        create(model, error, || {
+            let (source, translations, trees) =
+                (&shared(source)?.0, &shared(translations)?.0, trees.as_ref().map(|trees| &trees.0));
+            Ok(with_treebank(DependencyParser::project(source, translations, trees, &options_of(options))?, projected))
+        })
+    }
+}
+
+/// Writes a model file, whole or not at all.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_deps_save(
+    model: *const tw_deps,
+    path: *const c_char,
+    error: *mut *mut tw_error,
+) -> tw_status {
+    unsafe { guard(error, || shared(model)?.0.save(path_of(path)?)) }
+}
+
+/// The same, to memory.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_deps_save_memory(
+    model: *const tw_deps,
+    bytes: *mut *mut tw_buffer,
+    error: *mut *mut tw_error,
+) -> tw_status {
+    unsafe { create(bytes, error, || Ok(tw_buffer::new(shared(model)?.0.to_bytes()))) }
+}
+
+/// Reads and checks a model file.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_deps_load(
+    path: *const c_char,
+    model: *mut *mut tw_deps,
+    error: *mut *mut tw_error,
+) -> tw_status {
+    unsafe { create(model, error, || DependencyParser::load(Source::Path(path_of(path)?)).map(tw_deps)) }
+}
+
+/// The same, from the bytes of a file.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_deps_load_memory(
+    bytes: *const c_void,
+    length: usize,
+    model: *mut *mut tw_deps,
+    error: *mut *mut tw_error,
+) -> tw_status {
+    unsafe {
+        create(model, error, || DependencyParser::load(Source::Memory(array(bytes.cast(), length)?)).map(tw_deps))
+    }
+}
+
+/// Its sizes and how it was made, as `treewright info --json` gives them.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_deps_describe(
+    model: *const tw_deps,
+    json: *mut *mut tw_buffer,
+    error: *mut *mut tw_error,
+) -> tw_status {
+    unsafe { create(json, error, || Ok(tw_buffer::new(shared(model)?.0.describe().to_string()))) }
+}
+
+/// Tags and parses one sentence in the form that the option "input" names, by default the lines of CoNLL-U.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_deps_parse(
+    model: *const tw_deps,
+    sentence: *const c_char,
+    length: usize,
+    options: *const tw_options,
+    dependencies: *mut *mut tw_dependencies,
+    error: *mut *mut tw_error,
+) -> tw_status {
+    unsafe {
+        create(dependencies, error, || {
+            shared(model)?.0.parse(guard::text(sentence, length)?, &options_of(options)).map(tw_dependencies::new)
+        })
+    }
+}
+
+/// Parses every sentence of a treebank, on the threads that the option "threads" gives. It reports progress.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_deps_parse_treebank(
+    model: *const tw_deps,
+    treebank: *const tw_treebank,
+    options: *const tw_options,
+    parsed: *mut *mut tw_treebank,
+    error: *mut *mut tw_error,
+) -> tw_status {
+    unsafe {
+        create(parsed, error, || {
+            shared(model)?.0.parse_treebank(&shared(treebank)?.0, &options_of(options)).map(tw_treebank)
+        })
+    }
+}
+
+/// Does what `treewright deps parse` does, from one file to another, in constant memory. A sentence that cannot be
+/// read or passes a limit is written as it came, and `refused` receives how many were. If `refused` is NULL, such
+/// a sentence fails the call instead.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_deps_parse_file(
+    model: *const tw_deps,
+    input: *const c_char,
+    output: *const c_char,
+    options: *const tw_options,
+    refused: *mut usize,
+    error: *mut *mut tw_error,
+) -> tw_status {
+    unsafe {
+        guard(error, || {
+            let (model, source) = (&shared(model)?.0, Source::Path(path_of(input)?));
+            write_whole(path_of(output)?, |out| {
+                counting(refused, |notify| model.parse_stream(source, out, &options_of(options), notify))
+            })
+        })
+    }
+}
+
+/// The same, from the bytes of a file to memory.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_deps_parse_memory(
+    model: *const tw_deps,
+    bytes: *const c_void,
+    length: usize,
+    options: *const tw_options,
+    output: *mut *mut tw_buffer,
+    refused: *mut usize,
+    error: *mut *mut tw_error,
+) -> tw_status {
+    unsafe {
+        create(output, error, || {
+            let (model, source) = (&shared(model)?.0, Source::Memory(array(bytes.cast(), length)?));
+            tw_buffer::written(|out| {
+                counting(refused, |notify| model.parse_stream(source, out, &options_of(options), notify))
+            })
+        })
+    }
+}
+
+/// Frees a parser. Its sentences stay valid.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_deps_free(model: *mut tw_deps) {
+    unsafe { free(model) }
+}

@@ -1,0 +1,234 @@
+//! One sentence of a dependency treebank. It keeps its lines as CoNLL-U, so whatever is not changed passes through.
+
+use std::fmt::{self, Write};
+
+use super::sentence::Sentence;
+use super::spelling::is_space;
+use crate::base::error::{Error, Result, excerpt};
+
+/// A column of CoNLL-U.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Column {
+    Id,
+    Form,
+    Lemma,
+    Upos,
+    Xpos,
+    Feats,
+    Head,
+    Deprel,
+    Deps,
+    Misc,
+}
+
+/// What a column holds when it says nothing.
+pub const BLANK: &str = "_";
+const COLUMNS: usize = 10;
+
+/// Words with their tags, heads and relations. It displays as CoNLL-U, with the blank line that ends it.
+///
+/// Words are indexed from 0, but a *head* is a number as in the file: 0 for the root, and 1 for the first word.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Dependencies {
+    text: String,
+    /// Where each column of each word starts, and one past where the last ends.
+    words: Vec<[u32; COLUMNS + 1]>,
+    heads: Vec<Option<u32>>,
+    /// The line of its file at which it starts, counted from 1.
+    pub line: usize,
+}
+
+/// New values for one word. `None` leaves a column as it is.
+#[derive(Clone, Copy, Default)]
+pub struct Change<'a> {
+    pub tags: [Option<&'a str>; 2],
+    /// A head and a relation, or the lack of both.
+    pub arc: Option<Option<(u32, &'a str)>>,
+}
+
+impl Dependencies {
+    /// Reads the lines of one sentence. Without `with_heads` it never looks at HEAD. An error's line counts from
+    /// the start of `block`.
+    pub(crate) fn read(block: &str, with_heads: bool) -> Result<Self> {
+        let (mut this, mut lines) =
+            (Self { text: String::with_capacity(block.len() + 1), line: 1, ..Self::default() }, Vec::new());
+        for (number, line) in (1..).zip(block.lines()) {
+            this.read_line(line.trim_ascii(), with_heads).map_err(|error| error.at_line(number))?;
+            lines.resize(this.len(), number);
+        }
+        this.check().map_err(|(word, cause)| Error::input(cause).at_line(lines[word]))?;
+        Ok(this)
+    }
+
+    /// The words of a sentence, each with its heaviest given tag in both tag columns.
+    pub fn of(sentence: &Sentence) -> Self {
+        let mut this = Self { line: 1, ..Self::default() };
+        for (id, token) in (1..).zip(sentence.tokens()) {
+            let (form, tag) = (
+                token.text.replace(|c| c != ' ' && is_space(c), " "),
+                token.heaviest_tag().unwrap_or(BLANK).replace(is_space, BLANK),
+            );
+            this.push([&id.to_string(), &form, BLANK, &tag, &tag, BLANK, BLANK, BLANK, BLANK, BLANK], None);
+        }
+        this
+    }
+
+    /// The number of words. Multiword ranges and empty nodes are not words.
+    pub fn len(&self) -> usize {
+        self.words.len()
+    }
+
+    /// Whether it has no words.
+    pub fn is_empty(&self) -> bool {
+        self.words.is_empty()
+    }
+
+    /// One column of one word.
+    pub fn get(&self, word: usize, column: Column) -> &str {
+        self.field(word, column as usize).expect("the word is there")
+    }
+
+    /// The same by the column's number from 0, if both are there.
+    pub fn field(&self, word: usize, column: usize) -> Option<&str> {
+        let starts = self.words.get(word)?.get(column..)?;
+        Some(&self.text[*starts.first()? as usize..*starts.get(1)? as usize - 1])
+    }
+
+    /// One column of every word.
+    pub fn column(&self, column: Column) -> impl ExactSizeIterator<Item = &str> + Clone {
+        (0..self.len()).map(move |word| self.get(word, column))
+    }
+
+    /// Each word's head, where it has one. They never form a cycle.
+    pub fn heads(&self) -> &[Option<u32>] {
+        &self.heads
+    }
+
+    /// A word's UPOS or, if that is blank, its XPOS.
+    pub fn tag(&self, word: usize) -> &str {
+        Some(self.get(word, Column::Upos)).filter(|&tag| tag != BLANK).unwrap_or_else(|| self.get(word, Column::Xpos))
+    }
+
+    /// A copy with changes, which must not make a cycle.
+    pub(crate) fn changed<'a>(&self, change: impl Fn(usize) -> Change<'a>) -> Self {
+        let (mut new, mut copied, mut digits) = (Self { line: self.line, ..Self::default() }, 0, String::new());
+        for (word, starts) in self.words.iter().enumerate() {
+            new.text += &self.text[std::mem::replace(&mut copied, starts[COLUMNS] as usize)..starts[0] as usize];
+            let (Change { tags, arc }, mut head) = (change(word), self.heads[word]);
+            let mut fields = std::array::from_fn(|column| self.field(word, column).unwrap_or(BLANK));
+            for (column, tag) in [Column::Upos, Column::Xpos].into_iter().zip(tags) {
+                fields[column as usize] = tag.unwrap_or(fields[column as usize]);
+            }
+            if let Some(arc) = arc {
+                head = arc.map(|(head, _)| head);
+                digits.clear();
+                // Writing to a string cannot fail.
+                let _ = head.map(|head| write!(digits, "{head}"));
+                [fields[Column::Head as usize], fields[Column::Deprel as usize]] =
+                    arc.map_or([BLANK; 2], |(_, label)| [&digits, label]);
+            }
+            new.push(fields, head);
+        }
+        new.text += &self.text[copied..];
+        new
+    }
+
+    fn read_line(&mut self, line: &str, with_heads: bool) -> Result<()> {
+        if line.is_empty() || line.starts_with('#') {
+            self.text.extend([line, "\n"].into_iter().filter(|_| !line.is_empty()));
+            return Ok(());
+        }
+        let (mut fields, mut count) = ([BLANK; COLUMNS], 0);
+        let mut add = |field| {
+            fields.get_mut(count).into_iter().filter(|_| !str::is_empty(field)).for_each(|place| *place = field);
+            count += 1;
+        };
+        if line.contains('\t') {
+            line.split('\t').for_each(&mut add)
+        } else {
+            line.split_ascii_whitespace().for_each(&mut add)
+        }
+        // CoNLL-X may leave out the last two.
+        if ![8, COLUMNS].contains(&count) || !fields[0].split(['-', '.']).all(|part| part.parse::<u32>().is_ok()) {
+            return Err(Error::input("expected a CoNLL-U line: a word number and nine more columns"));
+        }
+        let Ok(id) = fields[0].parse::<usize>() else {
+            self.text += &(fields.join("\t") + "\n");
+            return Ok(());
+        };
+        if id != self.len() + 1 {
+            let hint = if id == 1 { "; is the blank line before a sentence missing?" } else { "" };
+            return Err(Error::input(format!("word {id} stands where word {} should{hint}", self.len() + 1)));
+        }
+        let head = Some(fields[Column::Head as usize]).filter(|&head| with_heads && head != BLANK);
+        let number = |head: &str| {
+            head.parse().map_err(|_| Error::input(format!("the head `{}` is not a word number", excerpt(head))))
+        };
+        self.push(fields, head.map(number).transpose()?);
+        Ok(())
+    }
+
+    fn push(&mut self, fields: [&str; COLUMNS], head: Option<u32>) {
+        let mut starts = [0; COLUMNS + 1];
+        for (column, field) in fields.into_iter().enumerate() {
+            starts[column] = self.text.len() as u32;
+            self.text += field;
+            self.text.push(if column + 1 < COLUMNS { '\t' } else { '\n' });
+        }
+        starts[COLUMNS] = self.text.len() as u32;
+        self.words.push(starts);
+        self.heads.push(head);
+    }
+
+    /// The first word whose head is impossible, and why.
+    fn check(&self) -> Result<(), (usize, String)> {
+        let words = self.len();
+        if let Some((word, head)) = self
+            .heads
+            .iter()
+            .enumerate()
+            .find_map(|(word, head)| Some((word, head.filter(|&head| head as usize > words)?)))
+        {
+            return Err((word, format!("head {head} in a sentence of {words} words")));
+        }
+        let Some(cycle) = cycle(words, |word| self.heads[word]?.checked_sub(1).map(|head| head as usize)) else {
+            return Ok(());
+        };
+        let mut numbers: Vec<_> = cycle.iter().map(|word| (word + 1).to_string()).collect();
+        let last = numbers.pop().unwrap_or_default();
+        let listed = excerpt(&numbers.join(", "));
+        Err((
+            cycle[0],
+            if numbers.is_empty() {
+                format!("word {last} is its own head")
+            } else {
+                format!("the heads of words {listed} and {last} form a cycle")
+            },
+        ))
+    }
+}
+
+/// The members of a cycle, in rising order, if following `next` can lead round one.
+pub fn cycle(count: usize, next: impl Fn(usize) -> Option<usize>) -> Option<Vec<usize>> {
+    let mut reached_from = vec![usize::MAX; count];
+    for start in 0..count {
+        let mut at = Some(start);
+        while let Some(node) = at.filter(|&node| reached_from[node] == usize::MAX) {
+            (reached_from[node], at) = (start, next(node));
+        }
+        if let Some(first) = at.filter(|&node| reached_from[node] == start) {
+            let mut members: Vec<_> =
+                std::iter::successors(Some(first), |&node| next(node).filter(|&node| node != first)).collect();
+            members.sort_unstable();
+            return Some(members);
+        }
+    }
+    None
+}
+
+impl fmt::Display for Dependencies {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        if self.text.is_empty() { Ok(()) } else { writeln!(out, "{}", self.text) }
+    }
+}
