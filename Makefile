@@ -94,6 +94,7 @@ generated:
 
 bench: bench-bindings
 	"$(VENV)/bin/python" benches/written.py "$(DATA)" "$(RELEASE)/treewright"
+	"$(VENV)/bin/python" benches/conversion.py "$(DATA)" "$(RELEASE)/treewright"
 	$(CARGO) bench --bench features -- "$(DATA)/craft"
 	$(CARGO) bench --bench estimators -- "$(DATA)"
 	$(CARGO) bench --bench induction -- "$(DATA)/grammars"

@@ -391,6 +391,32 @@ enum tw_status tw_treebank_describe(const struct tw_treebank *treebank,
 void tw_treebank_free(struct tw_treebank *treebank);
 
 /**
+ * A copy of a treebank in which each sentence that has only dependencies also has a tree and a confidence, given
+ * by a trained model. It reports progress, and can be cancelled.
+ */
+enum tw_status tw_grammar_convert(const struct tw_grammar *grammar,
+                                  const struct tw_treebank *treebank,
+                                  const struct tw_options *options,
+                                  struct tw_treebank **converted,
+                                  struct tw_error **error);
+
+/**
+ * The share of a converted sentence's heads that its tree agrees with, from 0 to 1.
+ */
+enum tw_status tw_treebank_confidence(const struct tw_treebank *treebank,
+                                      size_t index,
+                                      double *confidence,
+                                      struct tw_error **error);
+
+/**
+ * The text of a head table, for the option "heads", learned from the trees and dependencies of the same sentences.
+ */
+enum tw_status tw_treebank_learn_heads(const struct tw_treebank *trees,
+                                       const struct tw_treebank *dependencies,
+                                       struct tw_buffer **table,
+                                       struct tw_error **error);
+
+/**
  * Reads sentences in the form that the option "input" names, by default tokens between spaces, and skips
  * blank lines. If the option "terminals" is "tags", it keeps their tags in place of their words.
  */
@@ -419,8 +445,9 @@ size_t tw_corpus_size(const struct tw_corpus *corpus);
 void tw_corpus_free(struct tw_corpus *corpus);
 
 /**
- * Learns a grammar. It reports progress, and can be cancelled. Cancelling during the search of the option
- * "search-states" ends only the search: the call succeeds, with the best numbers of substates so far.
+ * Learns a grammar, also from any dependencies among the trees, which it converts. It reports progress, and can be
+ * cancelled. Cancelling during the search of the option "search-states" ends only the search: the call succeeds,
+ * with the best numbers of substates so far.
  */
 enum tw_status tw_grammar_train(const struct tw_treebank *treebank,
                                 const struct tw_options *options,
@@ -1076,6 +1103,15 @@ enum tw_status tw_score_treebanks(const struct tw_treebank *gold,
                                   const struct tw_options *options,
                                   struct tw_score **score,
                                   struct tw_error **error);
+
+/**
+ * Compares two systems' scores on the same gold sentences by the paired bootstrap, in F1 or else LAS. The figures
+ * are "score", "against", their "difference", its 95% interval from "low" to "high", and the two-sided "p".
+ */
+enum tw_status tw_score_against(const struct tw_score *score,
+                                const struct tw_score *other,
+                                struct tw_score **comparison,
+                                struct tw_error **error);
 
 /**
  * One figure, named by its path in the JSON: "f1", "las", "short/exact_match" or "by_label/NP/recall".

@@ -330,6 +330,10 @@ public:
     void append(const Treebank &other) { detail::call(tw_treebank_append, get(), other.get()); }
     std::size_t size() const { return tw_treebank_size(get()); }
     Tree at(std::size_t index) const { return Tree(detail::get<tw_tree *>(tw_treebank_get, get(), index)); }
+    double confidence(std::size_t index) const { return detail::get<double>(tw_treebank_confidence, get(), index); }
+    std::string learn_heads(const Treebank &dependencies) const {
+        return detail::text(tw_treebank_learn_heads, get(), dependencies.get());
+    }
     Dependencies dependencies(std::size_t index) const {
         return Dependencies(detail::get<tw_dependencies *>(tw_treebank_get_dependencies, get(), index));
     }
@@ -398,6 +402,10 @@ public:
         return make(tw_grammar_induce, corpus.get(), options.get());
     }
 
+    Treebank convert(const Treebank &dependencies, const Options &options = {}) const {
+        return detail::unless_thrown(
+            Treebank(detail::get<tw_treebank *>(tw_grammar_convert, get(), dependencies.get(), options.get())));
+    }
     Grammar reestimate(const Corpus &corpus, const Options &options = {}) const {
         return make(tw_grammar_reestimate, get(), corpus.get(), options.get());
     }
@@ -601,6 +609,8 @@ public:
         return Score(detail::get<tw_score *>(tw_score_treebanks, gold.get(), test.get(), options.get()));
     }
 
+    /// The paired bootstrap, with the figures "difference", "low", "high" and "p".
+    Score against(const Score &other) const { return Score(detail::get<tw_score *>(tw_score_against, get(), other.get())); }
     /// One figure, such as "f1" or "by_label/NP/recall".
     double operator[](const std::string &figure) const {
         return detail::get<double>(tw_score_get, get(), detail::name(figure));

@@ -20,6 +20,7 @@ mod bound;
 mod capi;
 mod cfg;
 mod classify;
+mod convert;
 mod dependency;
 mod describe;
 mod format;

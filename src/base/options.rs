@@ -102,6 +102,10 @@ impl Options {
         Ok(self)
     }
 
+    pub(crate) fn unset(&mut self, setting: &Setting) {
+        self.values.remove(setting.name);
+    }
+
     /// The option's value or default, or `None` where the library chooses.
     pub fn text(&self, setting: &Setting) -> Option<&str> {
         let value = self.values.get(setting.name).map_or(setting.default, String::as_str);

@@ -65,7 +65,7 @@ table! {
     STATE_COUNTS = "state-counts", Text("FILE"), "", "Read numbers of substates from this file, for the symbols that it lists.";
     EM_ITERATIONS = "em-iterations", Integer(0, 10_000), "",
         "Iterations of ordinary EM at the end: by default 40 for em, 5 for anchor and none for clustering.";
-    HEADS = "heads", Text("FILE"), "", "A head table, which adds head tags to the inside and outside features.";
+    HEADS = "heads", Text("FILE"), "", "A head table. It adds head tags to the features of these methods, and replaces the English table in converting.";
     FEATURE_NOISE = "feature-noise", Real(0.0, 0.9), "",
         "The chance of dropping each feature of each node. By default 0.1 where a product repeats a method, and otherwise 0.";
     SEARCH_STATES = "search-states", Flag, "false",
@@ -75,11 +75,29 @@ table! {
 }
 
 table! {
+    /// Options of turning dependencies into phrases.
+    CONVERTING:
+    CONVERSION = "conversion", Choice(&["forest", "kbest"]), "forest",
+        "Search the whole forest, guided by the dependencies, or choose among the 200 best parses as the paper does.";
+    INTERPOLATION = "interpolation", Real(0.0, 1.0), "", "The weight of the parser beside the dependencies. By default 0.4, and in training 0.65 is tried too.";
+}
+
+table! {
+    /// Options of training with more than trees.
+    MIXING:
+    CONVERTED_WEIGHT = "converted-weight", Real(0.001, 1000.0), "", "How many times a converted or self-trained tree counts. By default 0.5 and 0.1 are tried.";
+    MIN_CONFIDENCE = "min-confidence", Real(0.0, 1.0), "0", "Leave out converted trees whose confidence is lower.";
+    CONVERSION_ROUNDS = "conversion-rounds", Integer(1, 100), "3", "The most rounds of converting and training. They end sooner when dev F1 stops rising.";
+    SELF_TRAIN = "self-train", Text("FILE"), "", "Plain sentences, one a line, to parse and learn from.";
+    RERANK = "rerank", Flag, "false", "Also train a reranker, which `effort` best uses. It takes about five times as long.";
+}
+
+table! {
     /// Options of parsing.
     PARSING:
     INPUT = "input", Choice(&["tokens", "text", "paragraphs", "tagged", "conllu", "json"]), "",
         "What the input holds. By default raw text for the built-in model, and tokens for one you trained.";
-    EFFORT = "effort", Choice(&["fast", "balanced", "best"]), "balanced", "How widely to search.";
+    EFFORT = "effort", Choice(&["fast", "balanced", "best"]), "balanced", "How widely to search. With best, a model's reranker is used too.";
     KBEST = "kbest", Integer(1, 10_000), "", "Give this many distinct trees for each sentence, best first, with their scores.";
     POSTERIORS = "posteriors", Flag, "false", "Also give the posterior probability of each labelled span. Text output is then JSON.";
     JSON = "json", Flag, "false", "Write JSON.";
@@ -198,6 +216,8 @@ const TABLES: &[(&str, &[Setting])] = &[
     ("Threads and SIMD", WORK),
     ("Training", TRAINING),
     ("Training with fixed numbers of substates", FIXED_STATES),
+    ("Dependencies to phrases", CONVERTING),
+    ("Mixed treebanks, self-training and reranking", MIXING),
     ("Parsing", PARSING),
     ("Parsing with a written grammar", EXACT),
     ("Written grammars", WRITTEN),

@@ -2,7 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Condvar, Mutex};
+use std::sync::{Arc, Condvar, Mutex};
 use std::thread;
 use std::time::Duration;
 
@@ -81,6 +81,15 @@ fn cancelled() -> Error {
 /// Tells the progress callback about work that runs on the calling thread. Fails if it cancels.
 pub fn report(options: &Options, done: f64) -> Result<()> {
     if options.progress.as_ref().is_none_or(|progress| progress(done)) { Ok(()) } else { Err(cancelled()) }
+}
+
+/// Options whose progress runs over one part of the whole, and never past its end.
+pub fn covering(options: &Options, from: f64, to: f64) -> Options {
+    let mut options = options.clone();
+    if let Some(whole) = options.progress.take() {
+        options.progress = Some(Arc::new(move |done| whole((from + done * (to - from)).min(1.0))));
+    }
+    options
 }
 
 /// The number of threads that `options` ask for.

@@ -22,8 +22,9 @@ pub(super) fn handle(grammar: Grammar) -> tw_grammar {
     tw_grammar(Arc::new(grammar))
 }
 
-/// Learns a grammar. It reports progress, and can be cancelled. Cancelling during the search of the option
-/// "search-states" ends only the search: the call succeeds, with the best numbers of substates so far.
+/// Learns a grammar, also from any dependencies among the trees, which it converts. It reports progress, and can be
+/// cancelled. Cancelling during the search of the option "search-states" ends only the search: the call succeeds,
+/// with the best numbers of substates so far.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_grammar_train(
     treebank: *const tw_treebank,

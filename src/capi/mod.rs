@@ -15,6 +15,7 @@ mod buffer;
 
 mod treebank;
 
+mod convert;
 mod corpus;
 
 mod grammar;

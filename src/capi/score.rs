@@ -18,13 +18,13 @@ use crate::score::Report;
 ///
 /// Yours to free with tw_score_free. It never changes, so threads may share it.
 pub struct tw_score {
-    figures: Value,
+    whole: Report,
     json: CString,
     report: CString,
 }
 
-fn handle(Report { figures, text }: Report) -> tw_score {
-    tw_score { json: c_string(&figures), report: c_string(text), figures }
+fn handle(whole: Report) -> tw_score {
+    tw_score { json: c_string(&whole.figures), report: c_string(&whole.text), whole }
 }
 
 /// Scores two files or folders of bracketed trees or of dependencies, as `treewright score` does.
@@ -79,6 +79,18 @@ pub unsafe extern "C" fn tw_score_treebanks(
     }
 }
 
+/// Compares two systems' scores on the same gold sentences by the paired bootstrap, in F1 or else LAS. The figures
+/// are "score", "against", their "difference", its 95% interval from "low" to "high", and the two-sided "p".
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_score_against(
+    score: *const tw_score,
+    other: *const tw_score,
+    comparison: *mut *mut tw_score,
+    error: *mut *mut tw_error,
+) -> tw_status {
+    unsafe { create(comparison, error, || shared(score)?.whole.against(&shared(other)?.whole).map(handle)) }
+}
+
 /// One figure, named by its path in the JSON: "f1", "las", "short/exact_match" or "by_label/NP/recall".
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_score_get(
@@ -87,7 +99,7 @@ pub unsafe extern "C" fn tw_score_get(
     value: *mut f64,
     error: *mut *mut tw_error,
 ) -> tw_status {
-    unsafe { guard(error, || put(value, figure_of(&shared(score)?.figures, name(figure)?)?)) }
+    unsafe { guard(error, || put(value, figure_of(&shared(score)?.whole.figures, name(figure)?)?)) }
 }
 
 pub(super) fn figure_of(figures: &Value, path: &str) -> Result<f64, Error> {

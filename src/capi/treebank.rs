@@ -128,7 +128,7 @@ pub unsafe extern "C" fn tw_treebank_get(
 ) -> tw_status {
     unsafe {
         create(tree, error, || match shared(treebank)?.0.entry(index)? {
-            entry if entry.dependencies.is_some() => {
+            entry if entry.dependencies.is_some() && entry.confidence.is_none() => {
                 Err(Error::usage("this sentence has dependencies, and no phrases"))
             }
             entry => Ok(tw_tree::of_treebank(entry.tree.clone())),

@@ -48,6 +48,10 @@ impl Committee {
         self.members[0].classes(index)
     }
 
+    pub fn classes_mut(&mut self, index: usize) -> &mut [f32] {
+        self.members[0].classes.row_mut(index)
+    }
+
     fn average(&mut self, cpu: Cpu, part: fn(&mut Activations) -> &mut Matrix) {
         let share = 1.0 / self.members.len() as f32;
         if let [first, others @ ..] = &mut self.members[..]

@@ -29,7 +29,7 @@ impl Treebank {
     /// Draws its trees, or its dependencies, as [`draw`] does.
     pub fn draw(&self, out: &mut dyn Write, options: &Options) -> Result<()> {
         let sentences: Vec<_> = self.dependencies().collect();
-        if sentences.is_empty() {
+        if !self.has_dependencies() {
             return draw(self.trees(), out, options);
         }
         if options.get(&SVG) {

@@ -2,13 +2,13 @@
 //! all threads while a single sentence from a pipe is answered at once.
 
 use std::io::Write;
-use std::sync::Arc;
 
 use super::files::Source;
 use super::records::{Record, Records};
 use super::sentences::Input;
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
+use crate::base::threads::covering;
 
 /// Something about one sentence of a stream that its user should hear.
 #[derive(Clone, Debug)]
@@ -61,13 +61,4 @@ impl Stream<'_> {
             out.flush()?;
         }
     }
-}
-
-/// Options whose progress runs over one batch's part of the whole. A compressed file reaches the end early.
-fn covering(options: &Options, from: f64, to: f64) -> Options {
-    let mut options = options.clone();
-    if let Some(whole) = options.progress.take() {
-        options.progress = Some(Arc::new(move |done| whole((from + done * (to - from)).min(1.0))));
-    }
-    options
 }

@@ -11,10 +11,11 @@ use super::conll::{self, is_conll};
 use super::files::{Source, write_whole};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
-use crate::base::settings::{KIND, RESTYLE, TO, WEIGHT};
+use crate::base::settings::{HEADS, KIND, RESTYLE, TO, WEIGHT};
 use crate::syntax::bracketing::Conventions;
 use crate::syntax::clean::Cleaner;
 use crate::syntax::dependencies::Dependencies;
+use crate::syntax::heads::HeadTable;
 use crate::syntax::restyle::Restyling;
 use crate::syntax::spelling::is_space;
 use crate::syntax::tree::{Node, Tree};
@@ -48,20 +49,22 @@ impl Treebank {
 
     /// Writes the sentences in the form that the `to` option names; by default, that in which they came.
     pub fn write(&self, out: &mut dyn Write, options: &Options) -> Result<()> {
-        let (conventions, restyling) = (Conventions::if_asked(options)?, Restyling::new(options)?);
+        let (conventions, restyling, table) =
+            (Conventions::if_asked(options)?, Restyling::new(options)?, head_table(options)?);
         for entry in &self.entries {
+            let has_phrases = entry.dependencies.is_none() || entry.confidence.is_some();
+            let form = options.text(&TO).unwrap_or(if has_phrases { "brackets" } else { "conllu" });
             let changed: Option<Entry> = match (&entry.dependencies, &conventions) {
+                (_, Some(_)) if !has_phrases => return Err(Error::usage("`unlabelled` needs bracketed trees")),
+                (_, Some(conventions)) if conventions.apply(&entry.tree).is_none() => continue,
+                (_, Some(conventions)) => Some(conventions.like(&entry.tree, &entry.tree).to_tree().into()),
                 (Some(own), None) => options.text(&RESTYLE).map(|_| restyling.apply(own).into()),
-                (Some(_), Some(_)) => return Err(Error::usage("`unlabelled` needs bracketed trees")),
-                (None, _) if options.text(&RESTYLE).is_some() => {
+                (None, None) if options.text(&RESTYLE).is_some() => {
                     return Err(Error::usage("`restyle` needs dependencies"));
                 }
-                (None, Some(conventions)) if conventions.apply(&entry.tree).is_none() => continue,
-                (None, conventions) => {
-                    conventions.as_ref().map(|own| own.like(&entry.tree, &entry.tree).to_tree().into())
-                }
+                (None, None) => None,
             };
-            write_entry(changed.as_ref().unwrap_or(entry), options.text(&TO), out)?;
+            write_entry(changed.as_ref().unwrap_or(entry), form, &table, out)?;
         }
         Ok(())
     }
@@ -72,18 +75,30 @@ impl Treebank {
     }
 }
 
-fn write_entry(entry: &Entry, form: Option<&str>, out: &mut dyn Write) -> Result<()> {
+/// The table that the `heads` option names, or else the built-in one.
+pub fn head_table(options: &Options) -> Result<HeadTable> {
+    let Some(file) = options.text(&HEADS).map(Path::new).map(Source::Path) else { return Ok(HeadTable::english()) };
+    file.read_text(options).and_then(|text| HeadTable::parse(&text)).map_err(|error| file.blame(error))
+}
+
+fn write_entry(entry: &Entry, form: &str, table: &HeadTable, out: &mut dyn Write) -> Result<()> {
     let line = |token: fn((&str, &str)) -> String| entry.tagged().map(token).collect::<Vec<_>>().join(" ");
-    Ok(match (form, &entry.dependencies) {
-        (Some("tokens"), _) => writeln!(out, "{}", line(|(_, word)| without_spaces(word))),
-        (Some("tags"), _) => writeln!(out, "{}", line(|(tag, _)| without_spaces(tag))),
-        (Some("tagged"), _) => writeln!(out, "{}", line(|(tag, word)| without_spaces(&format!("{word}/{tag}")))),
-        (Some("json"), own) => {
-            writeln!(out, "{}", own.as_ref().map_or_else(|| entry.tree.to_json(), Dependencies::to_json))
+    Ok(match (form, &entry.dependencies, entry.confidence) {
+        ("tokens", ..) => writeln!(out, "{}", line(|(_, word)| without_spaces(word))),
+        ("tags", ..) => writeln!(out, "{}", line(|(tag, _)| without_spaces(tag))),
+        ("tagged", ..) => writeln!(out, "{}", line(|(tag, word)| without_spaces(&format!("{word}/{tag}")))),
+        ("conllu", Some(own), _) => write!(out, "{own}"),
+        ("conllu", None, _) => write!(out, "{}", table.dependencies(&entry.tree)?),
+        ("json", Some(own), None) => writeln!(out, "{}", own.to_json()),
+        ("json", _, confidence) => {
+            let mut object = entry.tree.to_json();
+            confidence.into_iter().for_each(|confidence| object["confidence"] = confidence.into());
+            writeln!(out, "{object}")
         }
-        (Some("conllu"), _) | (None, Some(_)) => write!(out, "{}", entry.to_dependencies()?),
-        (_, Some(_)) => return Err(Error::usage("dependencies cannot be written as brackets")),
-        (_, None) => writeln!(out, "{}", entry.tree),
+        (_, Some(_), None) => {
+            return Err(Error::usage("dependencies become brackets only through a trained model; name one with -m"));
+        }
+        _ => writeln!(out, "{}", entry.tree),
     }?)
 }
 

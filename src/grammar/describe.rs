@@ -26,6 +26,7 @@ impl Trained {
             "tags": alphabet.tags.len(),
             "labels": alphabet.labels.len() - 1,
             "substates": self.skeleton.used_symbols().map(|symbol| layout.states(symbol)).sum::<usize>(),
+            "reranker": self.reranker.is_some(),
             "vocabulary": self.lexicon.words().count(),
             // The handle fills this in.
             "options": null,

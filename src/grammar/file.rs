@@ -5,7 +5,7 @@ use super::latent::{Latent, Layout};
 use super::lexicon::{ANY_WORD, Entry, Lexicon};
 use super::skeleton::Skeleton;
 use super::symbol::{Alphabet, MAX_NAMES, Symbol};
-use super::trained::Trained;
+use super::trained::{Reranker, Trained};
 use crate::base::error::Result;
 use crate::classify::network::Network;
 use crate::format::container::{Sections, Writer, impossible, require};
@@ -26,14 +26,23 @@ impl Trained {
             write_latent(latent, self.skeleton.rules.len(), &mut file);
             network.write(&mut file);
         }
+        if let Some(Reranker { trust, voters, weights }) = &self.reranker {
+            file.numbers("reranker.trust", trust);
+            voters.iter().for_each(|voter| file.numbers("reranker.voter", &voter.to_bytes()));
+            file.halves("reranker.weights", weights.iter().copied());
+        }
         file.finish()
     }
 
     pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let mut file = Sections::open(bytes, KIND)?;
+        Self::from_sections(Sections::open(bytes, KIND)?)
+    }
+
+    fn from_sections(mut file: Sections) -> Result<Self> {
         let options = file.pairs("options")?;
         let skeleton = load_skeleton(&file)?;
         let lexicon = load_lexicon(&file, skeleton.alphabet.tags.len())?;
+        let reranker = (file.count("reranker.trust") > 0).then(|| load_reranker(&mut file)).transpose()?;
         let (mut latents, mut networks) = (Vec::new(), Vec::new());
         for member in 0..file.count("latent.states").max(1) {
             file.member = member;
@@ -45,7 +54,7 @@ impl Trained {
             )?;
             networks.push(network);
         }
-        Ok(Self { skeleton, lexicon, latents, networks, options })
+        Ok(Self { skeleton, lexicon, latents, networks, reranker, options })
     }
 
     #[cfg(feature = "english")]
@@ -77,6 +86,20 @@ fn load_lists<T>(file: &Sections, name: &str, item: impl Fn(&[u32]) -> Option<T>
         items.push(rest.split_off(..length as usize).and_then(&item).ok_or_else(|| impossible(name))?);
     }
     Ok(items)
+}
+
+fn load_reranker(file: &mut Sections) -> Result<Reranker> {
+    let trust = file.floats("reranker.trust")?.try_into().map_err(|_| impossible("reranker.trust"))?;
+    let (weights, mut voters) = (file.halves("reranker.weights")?, Vec::new());
+    require(weights.len() > 1 && weights.len().is_power_of_two(), "reranker.weights")?;
+    for member in 0..file.count("reranker.voter") {
+        file.member = member;
+        let bytes = file.numbers("reranker.voter")?;
+        let voter = Sections::open(&bytes, KIND)?;
+        require(voter.count("reranker.trust") == 0, "reranker.voter")?;
+        voters.push(Trained::from_sections(voter)?.into());
+    }
+    Ok(Reranker { trust, voters, weights })
 }
 
 fn write_skeleton(skeleton: &Skeleton, file: &mut Writer) {

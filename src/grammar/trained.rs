@@ -1,11 +1,24 @@
 //! A trained phrase-structure model.
 
+use std::sync::Arc;
+
 use super::derivation::{Made, Step};
 use super::inside::TreeScores;
 use super::latent::Latent;
 use super::lexicon::Lexicon;
 use super::skeleton::Skeleton;
 use crate::classify::network::Network;
+
+/// A linear model of whole trees.
+#[derive(Clone, Debug)]
+pub struct Reranker {
+    /// The weights of the parser's own score, and of the votes for a tree's phrases.
+    pub trust: [f32; 2],
+    /// Parsers that vote with their span posteriors, beside the model's own.
+    pub voters: Vec<Arc<Trained>>,
+    /// A table of hashed features, whose size is a power of two.
+    pub weights: Vec<f32>,
+}
 
 /// A latent-variable grammar with its lexicon and span classifier. It never changes, so threads can share it.
 #[derive(Clone, Debug)]
@@ -15,6 +28,7 @@ pub struct Trained {
     /// One of each or, in a product, several.
     pub(crate) latents: Vec<Latent>,
     pub(crate) networks: Vec<Network>,
+    pub(crate) reranker: Option<Reranker>,
     /// The options that made it, with what was chosen for those left open.
     pub(crate) options: Vec<(String, String)>,
 }

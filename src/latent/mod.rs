@@ -15,7 +15,7 @@ mod search;
 mod spectral;
 mod split_merge;
 mod states;
-mod train;
+pub mod train;
 
 #[cfg(test)]
 mod tests;

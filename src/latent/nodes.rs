@@ -144,7 +144,7 @@ impl<'a> Context<'a> {
         {
             let own = step.symbol;
             let better = |a: (Symbol, Symbol), b: (Symbol, Symbol)| {
-                if table.prefers_later(alphabet.name(own), alphabet.name(a.1), alphabet.name(b.1)) { b } else { a }
+                if table.head_child(alphabet.name(own), &[alphabet.name(a.1), alphabet.name(b.1)]) == 1 { b } else { a }
             };
             let (tag, label) = children(steps, index).map(|child| found[child]).reduce(better).unwrap_or((own, own));
             found.push((tag, if alphabet.is_partial(own) { label } else { own }));

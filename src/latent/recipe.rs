@@ -9,7 +9,8 @@ use super::states::StateCounts;
 use crate::base::error::{Error, Result};
 use crate::base::options::{Options, Setting};
 use crate::base::settings::*;
-use crate::format::files::{Source, check_writable};
+use crate::format::files::check_writable;
+use crate::format::treebank::head_table;
 use crate::syntax::heads::HeadTable;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,14 +77,11 @@ impl Recipe {
             }),
         };
         let path = |setting: &Setting| options.text(setting).map(Path::new);
-        let heads = |file: Source| {
-            file.read_text(options).and_then(|text| HeadTable::parse(&text)).map_err(|error| file.blame(error))
-        };
         path(&SAVE_STATE_COUNTS).map(check_writable).transpose()?;
         let time = options.chosen(&SEARCH_SECONDS).map(Duration::from_secs_f64);
         Ok(Self {
             members: methods.iter().cycle().take(size).enumerate().map(member).collect(),
-            heads: path(&HEADS).map(Source::Path).map(heads).transpose()?,
+            heads: options.text(&HEADS).map(|_| head_table(options)).transpose()?,
             state_counts: path(&STATE_COUNTS)
                 .map(|path| StateCounts::load(path, options))
                 .transpose()?
@@ -104,7 +102,7 @@ fn check_relevance(options: &Options, methods: &[Method]) -> Result<()> {
             "spectral, clustering, anchor or em",
         ),
         (
-            &[HEADS, FEATURE_NOISE, SEARCH_STATES],
+            &[FEATURE_NOISE, SEARCH_STATES],
             |method| matches!(method, Method::Moments(_)),
             "spectral, clustering or anchor",
         ),

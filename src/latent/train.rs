@@ -23,7 +23,6 @@ use crate::classify::network::{Network, Shape};
 use crate::classify::train::{self, Plan};
 use crate::format::files::Source;
 use crate::grammar::latent::Latent;
-use crate::grammar::model::Grammar;
 use crate::grammar::trained::Trained;
 use crate::numeric::float_mode::pool_thread;
 use crate::numeric::simd::{Cpu, padded};
@@ -37,17 +36,8 @@ const SEARCH_SHARE: f64 = 0.85;
 /// A word seen less often with a tag takes the substates of its signature.
 const OWN_EMISSION_FROM: u32 = 3;
 
-impl Grammar {
-    /// Learns a model from a treebank. `dev`, or else the `dev` option, gives trees on which to choose
-    /// the number of rounds or to search the numbers of substates.
-    ///
-    /// Cancelling fails the call, except during a search, which then ends with the best counts so far.
-    pub fn train(treebank: &Treebank, dev: Option<&Treebank>, options: &Options) -> Result<Self> {
-        Trained::train(treebank, dev, options).map(Self::from)
-    }
-}
-
 impl Trained {
+    /// Learns from the trees of a treebank, with no reranker.
     pub fn train(treebank: &Treebank, dev: Option<&Treebank>, options: &Options) -> Result<Self> {
         let mut recipe = Recipe::new(options)?;
         let named = options.text(&DEV).filter(|_| dev.is_none());
@@ -81,7 +71,7 @@ impl Trained {
 const STOPPED_BY: &str = "search-stopped-by";
 
 /// A treebank without every tenth tree, or fewer where that makes 2,000, and those trees.
-fn hold_out(treebank: &Treebank) -> (Treebank, Treebank) {
+pub fn hold_out(treebank: &Treebank) -> (Treebank, Treebank) {
     let (stride, mut parts) = ((treebank.entries.len() / 2000).max(10), [Treebank::default(), Treebank::default()]);
     treebank
         .entries
@@ -146,7 +136,14 @@ impl<'a> Job<'a> {
         let (latents, rounds): (_, Vec<_>) = latents.into_iter().unzip();
         let mut options = self.record(rounds.into_iter().flatten().next());
         options.extend(stopped_by.map(|cause| (STOPPED_BY.into(), cause.into())));
-        Ok(Trained { skeleton: self.corpus.skeleton, lexicon: self.corpus.lexicon, latents, networks, options })
+        Ok(Trained {
+            skeleton: self.corpus.skeleton,
+            lexicon: self.corpus.lexicon,
+            latents,
+            networks,
+            reranker: None,
+            options,
+        })
     }
 
     /// A small treebank needs more passes to get enough steps. A product can bear more too, since
@@ -242,6 +239,7 @@ impl<'a> Job<'a> {
             lexicon: lexicon.clone(),
             latents,
             networks: networks.to_vec(),
+            reranker: None,
             options: Vec::new(),
         };
         let mut parser = Pruned::new(

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::exact::Exact;
 use super::pruned::Pruned;
-use super::result::{Outcome, Parse};
+use super::result::Parse;
 use crate::base::budget::Budget;
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
@@ -74,7 +74,6 @@ impl Parser {
         self.limits.check(sentence)?;
         let budget = self.budget.lasting(self.time_limit);
         let parse = match &mut self.engine {
-            Engine::Pruned(_) if sentence.tokens().is_empty() => Ok(Parse::unscored(Tree::default(), Outcome::Parsed)),
             Engine::Pruned(pruned) => pruned.parse(sentence, &budget)?,
             Engine::Exact(_) if !sentence.constraints().is_empty() => {
                 return Err(Error::usage("required and forbidden spans need a trained model, not a written grammar"));

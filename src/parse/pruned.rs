@@ -8,7 +8,8 @@ use super::decode::decode;
 use super::fallback;
 use super::forest::{Forest, Kind};
 use super::posterior::Posteriors;
-use super::request::Request;
+use super::request::{Guide, Request};
+use super::rerank::{CANDIDATES, rerank};
 use super::result::{Candidate, Outcome, Parse, SpanPosterior, SpanSums};
 use super::spans::SpanChart;
 use crate::base::budget::{Budget, Stop};
@@ -22,6 +23,7 @@ use crate::grammar::symbol::Symbol;
 use crate::grammar::trained::Trained;
 use crate::numeric::float_mode::flushing;
 use crate::numeric::simd::Cpu;
+use crate::syntax::heads::HeadTable;
 use crate::syntax::sentence::Sentence;
 use crate::syntax::spelling::canonical;
 use crate::syntax::tree::Tree;
@@ -38,6 +40,8 @@ struct Settings {
     log_probabilities: bool,
     posteriors: bool,
     span_weight: f32,
+    /// What a reranker needs, if one is to be used.
+    heads: Option<HeadTable>,
 }
 
 impl Settings {
@@ -51,6 +55,7 @@ impl Settings {
             log_probabilities: kbest.is_some() || posteriors || options.get(&JSON),
             posteriors,
             span_weight,
+            heads: (options.text(&EFFORT) == Some("best")).then(HeadTable::english),
         }
     }
 }
@@ -66,13 +71,23 @@ pub struct Pruned {
     pub(super) forest: Forest,
     posteriors: Posteriors,
     tree_scores: TreeScores,
+    /// A reranker's parsers, and the span posteriors that each gave this sentence.
+    voters: Vec<Self>,
+    votes: Vec<Vec<SpanPosterior>>,
 }
 
 impl Pruned {
     pub fn new(grammar: Arc<Trained>, options: &Options) -> Self {
-        let cpu = Cpu::new(options);
+        Self::with(grammar, Settings::new(options), Cpu::new(options))
+    }
+
+    fn with(grammar: Arc<Trained>, settings: Settings, cpu: Cpu) -> Self {
+        let voters = grammar.reranker.iter().filter(|_| settings.heads.is_some()).flat_map(|reranker| &reranker.voters);
+        let voting = || Settings { posteriors: true, ..Settings::new(&Options::new()) };
         Self {
-            settings: Settings::new(options),
+            voters: voters.map(|voter| Self::with(voter.clone(), voting(), cpu)).collect(),
+            votes: Vec::new(),
+            settings,
             cpu,
             committee: Committee::default(),
             chart: SpanChart::default(),
@@ -85,13 +100,29 @@ impl Pruned {
         }
     }
 
-    /// Parses a sentence of at least one word. It fails if a constraint names an unknown label.
+    /// Parses a sentence. It fails if a constraint names an unknown label.
     pub fn parse(&mut self, sentence: &Sentence, budget: &Budget) -> Result<Result<Parse, Stop>> {
+        self.parse_guided(sentence, None, budget)
+    }
+
+    pub fn parse_guided(
+        &mut self,
+        sentence: &Sentence,
+        guide: Option<&dyn Guide>,
+        budget: &Budget,
+    ) -> Result<Result<Parse, Stop>> {
+        if sentence.tokens().is_empty() {
+            return Ok(Ok(Parse::unscored(Tree::default(), Outcome::Parsed)));
+        }
         let Some(bytes) = budget.bytes.checked_sub(SpanChart::bytes(sentence.tokens().len())) else {
             return Ok(Err(Stop::Memory));
         };
         let grammar = Arc::clone(&self.grammar);
-        let request = Request::new(sentence, &grammar.skeleton.alphabet)?;
+        let mut request = Request::new(sentence, &grammar.skeleton.alphabet)?;
+        request.guide = guide;
+        let vote = |voter: &mut Self| Some(voter.parse(sentence, budget).ok()?.ok()?.posteriors);
+        self.votes =
+            self.voters.iter_mut().filter(|_| guide.is_none()).map(|voter| vote(voter).unwrap_or_default()).collect();
         // The forest before pruning, and the substates after it, each get half.
         Ok(flushing(|| self.answer(&request, &Budget { bytes: bytes / 2, ..*budget })))
     }
@@ -150,23 +181,42 @@ impl Pruned {
         let Self { grammar, settings, committee, chart, spans, forest, .. } = self;
         chart.select(&beams, spans);
         committee.classify(self.cpu, &grammar.networks, spans);
+        if let Some(guide) = request.guide {
+            spans.iter().enumerate().for_each(|(index, span)| {
+                guide.add_classes(span.map(|gap| gap as usize), committee.classes_mut(index))
+            });
+        }
         self.builder.build(
             &Evidence { grammar, request, committee, chart, spans, span_weight: settings.span_weight, beams },
             budget,
             forest,
         )?;
         self.posteriors.compute(&grammar.latents, forest, budget)?;
-        let mut parse = Parse::default();
-        decode(forest, &self.posteriors.scores, settings.trees, |steps, score| {
-            let tree = to_tree(steps, &grammar.skeleton.alphabet, &grammar.skeleton.rules, |tag, position| {
-                request.leaf(tag, position)
-            });
-            let wanted = settings.log_probabilities && !request.has_foreign_tags;
-            let log_probability =
-                if wanted { grammar.log_probability(steps, &request.words, &mut self.tree_scores) } else { None };
-            parse.candidates.push(Candidate { tree, score, log_probability });
-            budget.check_time().is_ok()
-        });
+        let (mut parse, reranker) = (
+            Parse::default(),
+            grammar.reranker.as_ref().zip(settings.heads.as_ref()).filter(|_| request.guide.is_none()),
+        );
+        decode(
+            forest,
+            &self.posteriors.scores,
+            if reranker.is_some() { settings.trees.max(CANDIDATES) } else { settings.trees },
+            |steps, score| {
+                let tree = to_tree(steps, &grammar.skeleton.alphabet, &grammar.skeleton.rules, |tag, position| {
+                    request.leaf(tag, position)
+                });
+                let wanted = settings.log_probabilities && !request.has_foreign_tags;
+                let log_probability =
+                    if wanted { grammar.log_probability(steps, &request.words, &mut self.tree_scores) } else { None };
+                parse.candidates.push(Candidate { tree, score, log_probability });
+                budget.check_time().is_ok()
+            },
+        );
+        if let Some((reranker, heads)) = reranker {
+            self.votes.truncate(self.voters.len());
+            self.votes.push(span_posteriors(grammar, forest, &self.posteriors.means));
+            rerank(reranker, heads, &self.votes, &mut parse.candidates);
+            parse.candidates.truncate(settings.trees);
+        }
         if settings.posteriors {
             parse.posteriors = span_posteriors(grammar, forest, &self.posteriors.means);
         }

@@ -26,7 +26,14 @@ impl Demands {
     }
 }
 
+/// Knowledge from outside the model, which is added to the span classifier's scores.
+pub trait Guide {
+    fn odds(&self, start: usize, end: usize) -> f32;
+    fn add_classes(&self, span: [usize; 2], scores: &mut [f32]);
+}
+
 pub struct Request<'a> {
+    pub guide: Option<&'a dyn Guide>,
     pub sentence: &'a Sentence,
     /// The words in their canonical spelling.
     pub words: Vec<Cow<'a, str>>,
@@ -49,7 +56,7 @@ impl<'a> Request<'a> {
                 .push(constraint.label.as_ref().map(symbol).transpose()?);
         }
         let words = sentence.tokens().iter().map(|token| canonical(&token.text)).collect();
-        let mut request = Self { sentence, words, demands, has_foreign_tags: false, alphabet };
+        let mut request = Self { guide: None, sentence, words, demands, has_foreign_tags: false, alphabet };
         request.has_foreign_tags = (0..request.words.len()).any(|position| request.foreign_tag(position).is_some());
         Ok(request)
     }

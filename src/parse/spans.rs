@@ -58,6 +58,9 @@ impl SpanChart {
         for start in 0..words {
             self.row.resize(words - start, 0.0);
             committee.span_odds(cpu, &grammar.networks, start, &mut self.row);
+            if let Some(guide) = request.guide {
+                (start + 1..).zip(&mut self.row).for_each(|(end, odds)| *odds += guide.odds(start, end));
+            }
             self.row[0] = 0.0;
             let first = self.at(start, start + 1);
             self.odds[first..].iter_mut().step_by(self.stride).zip(&self.row).for_each(|(cell, &odds)| *cell = odds);

@@ -5,7 +5,8 @@ use std::io::BufRead;
 
 use serde_json::Value;
 
-use super::{Attachments, Score, score, score_trees};
+use super::bootstrap::Comparison;
+use super::{Attachments, Counts, Score, score, score_trees};
 use crate::base::error::Result;
 use crate::base::options::Options;
 use crate::base::settings::KIND;
@@ -21,6 +22,7 @@ pub struct Report {
     pub figures: Value,
     /// The tables that the command line prints.
     pub text: String,
+    by_sentence: Vec<Counts>,
 }
 
 impl Report {
@@ -42,16 +44,21 @@ impl Report {
         gold.check_heads()?;
         let [wanted, found] = [gold, test].map(|treebank| treebank.dependencies().collect::<Vec<_>>());
         Attachments::of(&wanted, &found)
-            .map(|score| Self::new(score.to_json(), score))
+            .map(|score| Self::new(score.to_json(), &score, score.by_sentence.clone()))
             .map_err(|error| test.blame(error))
     }
 
-    fn of_brackets(score: Score) -> Self {
-        Self::new(score.to_json(), score)
+    /// Whether its F1, or LAS, differs from that of another system on the same sentences, by the paired bootstrap.
+    pub fn against(&self, other: &Self) -> Result<Self> {
+        Comparison::of(&self.by_sentence, &other.by_sentence).map(|found| Self::new(found.to_json(), found, Vec::new()))
     }
 
-    fn new(figures: Value, text: impl Display) -> Self {
-        Self { figures, text: text.to_string() }
+    fn of_brackets(score: Score) -> Self {
+        Self::new(score.to_json(), &score, score.by_sentence.clone())
+    }
+
+    fn new(figures: Value, text: impl Display, by_sentence: Vec<Counts>) -> Self {
+        Self { figures, text: text.to_string(), by_sentence }
     }
 }
 

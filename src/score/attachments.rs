@@ -10,7 +10,7 @@ use super::brackets::{Counts, percent};
 use crate::base::error::{Error, Result, excerpt};
 use crate::format::draw::printable;
 use crate::syntax::dependencies::{Column, Dependencies};
-use crate::syntax::spelling::canonical;
+use crate::syntax::spelling::paired;
 
 /// How well test dependencies match gold ones. It displays as the command line's tables.
 #[derive(Clone, Debug, Default)]
@@ -23,6 +23,8 @@ pub struct Attachments {
     exact: usize,
     right_tags: [usize; 2],
     by_label: BTreeMap<String, Counts>,
+    /// Each sentence's words with gold heads, and those with the right head and relation.
+    pub(super) by_sentence: Vec<Counts>,
 }
 
 impl Attachments {
@@ -70,13 +72,13 @@ impl Attachments {
 
     fn add(&mut self, gold: &Dependencies, test: &Dependencies) -> Result<(), String> {
         let mut forms = (1..).zip(gold.column(Column::Form).zip(test.column(Column::Form)));
-        if let Some((number, (a, b))) = forms.find(|(_, (a, b))| a != b && canonical(a) != canonical(b)) {
+        if let Some((number, (a, b))) = forms.find(|(_, (a, b))| a != b && paired(a) != paired(b)) {
             return Err(format!("word {number} is `{}`, but `{}` in the gold sentence", excerpt(b), excerpt(a)));
         }
         if gold.len() != test.len() {
             return Err(format!("it has {} words, but the gold sentence has {}", test.len(), gold.len()));
         }
-        let mut is_exact = true;
+        let mut own = Counts::default();
         for word in 0..gold.len() {
             for (right, column) in self.right_tags.iter_mut().zip([Column::Upos, Column::Xpos]) {
                 *right += usize::from(gold.get(word, column) == test.get(word, column));
@@ -86,8 +88,8 @@ impl Attachments {
                     [gold, test].map(|side| side.get(word, Column::Deprel).split(':').next().unwrap_or_default());
                 let attached = gold.heads()[word] == test.heads()[word];
                 let matched = usize::from(attached && wanted == found);
-                (self.headed, self.attached, is_exact) =
-                    (self.headed + 1, self.attached + usize::from(attached), is_exact && matched == 1);
+                (self.headed, self.attached) = (self.headed + 1, self.attached + usize::from(attached));
+                own.add(Counts { gold: 1, test: 1, matched });
                 Counts { gold: 1, test: matched, matched }.add_under(wanted, &mut self.by_label);
                 if matched == 0 {
                     Counts { test: 1, ..Counts::default() }.add_under(found, &mut self.by_label);
@@ -95,7 +97,8 @@ impl Attachments {
             }
         }
         (self.sentences, self.words, self.exact) =
-            (self.sentences + 1, self.words + gold.len(), self.exact + usize::from(is_exact));
+            (self.sentences + 1, self.words + gold.len(), self.exact + usize::from(own.matched == own.gold));
+        self.by_sentence.push(own);
         Ok(())
     }
 }

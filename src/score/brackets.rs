@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::rules::Rules;
 use crate::base::error::{Error, Result, excerpt};
 use crate::syntax::sentence::crosses;
-use crate::syntax::spelling::canonical;
+use crate::syntax::spelling::{canonical, paired};
 use crate::syntax::tree::Tree;
 
 /// Words in each band of [`Score::by_length`].
@@ -116,6 +116,8 @@ pub struct Score {
     pub by_length: BTreeMap<usize, Tally>,
     /// Brackets by label. A match between labels that count as equal goes to the gold one.
     pub by_label: BTreeMap<String, Counts>,
+    /// The labelled brackets of each sentence.
+    pub by_sentence: Vec<Counts>,
 }
 
 /// A tree's tagged words, and which of them count.
@@ -188,6 +190,7 @@ impl Score {
         }
         let length = gold.tagged.iter().filter(|(tag, _)| rules.adds_to_length(tag)).count();
         self.all.add(&tally);
+        self.by_sentence.push(tally.labelled);
         self.by_length.entry(length.saturating_sub(1) / BAND).or_default().add(&tally);
         if length <= self.cutoff {
             self.short.add(&tally);
@@ -230,7 +233,7 @@ impl Score {
 }
 
 fn same_word(a: &str, b: &str, rules: &Rules) -> bool {
-    rules.same_word(a, b) || canonical(a) == canonical(b)
+    rules.same_word(a, b) || if rules.evalb { canonical(a) == canonical(b) } else { paired(a) == paired(b) }
 }
 
 fn check_words(gold: &Tree, test: &Tree, rules: &Rules) -> Result<()> {

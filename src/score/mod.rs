@@ -2,6 +2,7 @@
 
 mod any;
 mod attachments;
+mod bootstrap;
 mod brackets;
 mod pairing;
 mod report;

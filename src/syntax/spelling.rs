@@ -25,6 +25,15 @@ pub fn canonical(token: &str) -> Cow<'_, str> {
     }
 }
 
+/// The spelling under which the tokens of two files pair up. Editions of one corpus differ in their quote marks, and
+/// in stray spaces at a token's ends.
+pub fn paired(token: &str) -> Cow<'_, str> {
+    match token.trim() {
+        "``" | "''" | "“" | "”" => "\"".into(),
+        token => canonical(token),
+    }
+}
+
 /// Whether a character separates tokens. Other spaces, such as U+00A0, belong to their token.
 pub fn is_space(c: char) -> bool {
     matches!(c, ' ' | '\t'..='\r')

@@ -17,6 +17,8 @@ pub struct Entry {
     pub tree: Tree,
     /// Its dependencies, if it came with any.
     pub dependencies: Option<Dependencies>,
+    /// If its tree was converted from its dependencies, the share of their heads that the tree agrees with.
+    pub confidence: Option<f64>,
     /// How many times it counts in training.
     pub weight: f32,
 }
@@ -35,19 +37,19 @@ impl Entry {
             .dependencies
             .iter()
             .flat_map(|own| (0..own.len()).map(|word| (own.tag(word), own.get(word, Column::Form))));
-        self.tree.tagged().chain(own)
+        self.tree.tagged().chain(own.filter(|_| self.tree.is_empty()))
     }
 }
 
 impl From<Tree> for Entry {
     fn from(tree: Tree) -> Self {
-        Self { tree, dependencies: None, weight: 1.0 }
+        Self { tree, dependencies: None, confidence: None, weight: 1.0 }
     }
 }
 
 impl From<Dependencies> for Entry {
     fn from(dependencies: Dependencies) -> Self {
-        Self { tree: Tree::default(), dependencies: Some(dependencies), weight: 1.0 }
+        Self { tree: Tree::default(), dependencies: Some(dependencies), confidence: None, weight: 1.0 }
     }
 }
 
@@ -81,9 +83,9 @@ impl Treebank {
         self.entries.iter().filter_map(|entry| entry.dependencies.as_ref()).filter(|sentence| !sentence.is_empty())
     }
 
-    /// Whether it holds dependencies, and not phrases.
+    /// Whether it holds dependencies that have not been converted to phrases.
     pub fn has_dependencies(&self) -> bool {
-        self.entries.iter().any(|entry| entry.dependencies.is_some())
+        self.entries.iter().any(|entry| entry.dependencies.is_some() && entry.confidence.is_none())
     }
 
     /// Adds the name of its file to an error.

@@ -357,6 +357,35 @@ static void bounds(const tw_treebank *treebank) {
     tw_treebank_free(bracketed);
 }
 
+static void conversion(const tw_grammar *grammar) {
+    const char *conllu = "1 mice _ N _ _ 2 compound _ _\n2 hunt _ N _ _ 3 nsubj _ _\n3 ends _ V _ _ 0 root _ _\n";
+    tw_treebank *source, *converted;
+    tw_buffer *text;
+    tw_score *score, *comparison;
+    double value;
+
+    OK(tw_treebank_load_memory(TEXT(conllu), NULL, &source, &error));
+    OK(tw_grammar_convert(grammar, source, NULL, &converted, &error));
+    OK(tw_treebank_save_memory(converted, NULL, &text, &error));
+    SAME(tw_buffer_data(text), SECOND "\n");
+    tw_buffer_free(text);
+    OK(tw_treebank_confidence(converted, 0, &value, &error));
+    CHECK(value == 1);
+    FAILS(tw_treebank_confidence(source, 0, &value, &error), TW_ERROR_USAGE, "converted");
+    OK(tw_treebank_learn_heads(converted, source, &text, &error));
+    CHECK(strstr(tw_buffer_data(text), "S before NP VP nsubj"));
+    tw_buffer_free(text);
+
+    OK(tw_score_treebanks(converted, converted, NULL, &score, &error));
+    OK(tw_score_against(score, score, &comparison, &error));
+    OK(tw_score_get(comparison, "p", &value, &error));
+    CHECK(value == 1);
+    tw_score_free(comparison);
+    tw_score_free(score);
+    tw_treebank_free(converted);
+    tw_treebank_free(source);
+}
+
 static void dependencies(void) {
     const char *conllu = "1 owls _ N _ _ 2 nsubj _ _\n2 hunt _ V _ _ 0 root _ _\n";
     tw_options *options = tw_options_new();
@@ -443,6 +472,7 @@ int main(void) {
     written_grammars(treebank);
     bounds(treebank);
     dependencies();
+    conversion(grammar);
     documents_and_scores(grammar, treebank);
     for (i = 0; i < 8; i++) CHECK(!pthread_create(&threads[i], NULL, parse_on_own_thread, grammar));
     for (i = 0; i < 8; i++) pthread_join(threads[i], NULL);

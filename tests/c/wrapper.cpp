@@ -116,6 +116,9 @@ int main() {
     std::ofstream("in.txt") << treebank.write({{"to", "tokens"}});
     plain.parse_file("in.txt", "out.mrg");
     assert(Score::of_files("gold.mrg", "out.mrg")["f1"] == 100 && Score::of(treebank, treebank)["sentences"] == 2);
+    Treebank arcs = Treebank::read(treebank.write({{"to", "conllu"}})), back = Grammar::load("model.tw").convert(arcs);
+    assert(back.at(1).brackets() == second && back.confidence(1) == 1 && !treebank.learn_heads(arcs).empty());
+    assert(Score::of(treebank, back).against(Score::of(treebank, treebank))["difference"] == 0);
     std::size_t refused = 0;
     assert(plain.parse_document("\xff", &refused) == "(())\n" && refused == 1);
 

@@ -145,6 +145,14 @@ public class BindingTest {
         assert DependencyParser.project(gold, gold, null, quick).parser().describe().contains("dependency-parser");
     }
 
+    static void conversion(Grammar english) {
+        Treebank trees = Treebank.read("(S (NP (PRP It)) (VP (VBZ rains)) (. .))", Map.of());
+        Treebank arcs = Treebank.read(trees.write(Map.of("to", "conllu")), Map.of()), back = english.convert(arcs, Map.of());
+        assert back.write(Map.of()).equals(trees.write(Map.of())) && back.confidence(0) == 1;
+        assert trees.learnHeads(arcs).contains("S left VP") || trees.learnHeads(arcs).contains("S right VP");
+        assert Score.of(trees, back, Map.of()).against(Score.of(trees, trees, Map.of())).get("p") == 1;
+    }
+
     public static void main(String[] arguments) throws Exception {
         thrown(AssertionError.class, () -> { assert false; });
         trainingAndScoring(Path.of(arguments[0]));
@@ -153,6 +161,7 @@ public class BindingTest {
         dependencies(Path.of(arguments[0]));
         try (Grammar english = Grammar.builtin("english")) {
             text(english);
+            conversion(english);
             analyses(english);
             misuse(english);
             threads(english);

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use clap::{ArgMatches, Command};
-use treewright::settings::{INPUT, KIND, SPANS, TREES, WRITING};
+use treewright::settings::{CONVERTING, HEADS, INPUT, KBEST, KIND, MAX_WORDS, SPANS, TREES, WRITING};
 use treewright::{Result, Treebank};
 
 use crate::{flags, terminal};
@@ -12,11 +12,16 @@ pub fn command() -> Command {
     Command::new("convert")
         .about("Clean a treebank and write it in another form")
         .arg(flags::path("FILE", "A file or folder of bracketed trees or CoNLL-U. By default, standard input"))
-        .args(flags::of(&[WRITING, SPANS, &[KIND, INPUT], TREES]))
+        .arg(flags::model().help("A trained model, with which dependencies become brackets"))
+        .args(flags::of(&[WRITING, SPANS, CONVERTING, &[HEADS, KBEST, MAX_WORDS, KIND, INPUT], TREES]))
 }
 
 pub fn run(arguments: &ArgMatches) -> Result<ExitCode> {
     let options = flags::options(arguments)?;
-    let treebank = Treebank::load(flags::source(arguments.get_one("FILE")), &options)?;
+    let mut treebank = Treebank::load(flags::source(arguments.get_one("FILE")), &options)?;
+    if arguments.contains_id("model") {
+        treebank = flags::grammar(arguments, &options)?
+            .convert(&treebank, &terminal::watching("Converting", options.clone()))?;
+    }
     terminal::print(|out| treebank.write(out, &options))
 }

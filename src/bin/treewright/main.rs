@@ -7,6 +7,7 @@ mod deps;
 mod draw;
 mod extract;
 mod flags;
+mod heads;
 mod induce;
 mod info;
 mod judge;
@@ -41,6 +42,7 @@ const COMMANDS: &[Entry] = &[
     (bound::command, bound::run),
     (deps::command, deps::run),
     (convert::command, convert::run),
+    (heads::command, heads::run),
     (draw::command, draw::run),
     (info::command, info::run),
     (completions::command, completions::run),

@@ -13,16 +13,26 @@ pub fn command() -> Command {
         .about("Score trees or dependencies against gold ones")
         .arg(flags::path("GOLD", "The right trees").required(true))
         .arg(flags::path("TEST", "The trees to judge. By default, standard input"))
+        .arg(
+            flags::path("against", "Another system's trees: test the difference by the paired bootstrap")
+                .long("against")
+                .value_name("FILE"),
+        )
         .args(flags::of(&[SCORING, SPANS, &[JSON, KIND], TREES]))
 }
 
 pub fn run(arguments: &ArgMatches) -> Result<ExitCode> {
     let options = flags::options(arguments)?;
-    let Report { figures, text } =
-        Report::of_files(flags::source(arguments.get_one("GOLD")), flags::source(arguments.get_one("TEST")), &options)?;
+    let score = |name| {
+        Report::of_files(flags::source(arguments.get_one("GOLD")), flags::source(arguments.get_one(name)), &options)
+    };
+    let report = score("TEST")?;
+    let figures = &report.figures;
     let left_out: u64 = ["skipped", "errors"].into_iter().filter_map(|key| figures[key].as_u64()).sum();
     if left_out > 0 {
         terminal::tell(format!("EVALB's rules leave out {left_out} of {} sentences", figures["sentences"]));
     }
+    let Report { figures, text, .. } =
+        if arguments.contains_id("against") { report.against(&score("against")?)? } else { report };
     terminal::print(|out| Ok(if options.get(&JSON) { writeln!(out, "{figures}") } else { write!(out, "{text}") }?))
 }

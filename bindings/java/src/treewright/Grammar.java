@@ -68,6 +68,12 @@ public final class Grammar extends Handle {
         return Options.watched(options, progress, set -> new Grammar(Library.create("tw_grammar_induce", corpus, set)));
     }
 
+    /** A treebank in which each sentence that has only dependencies also has a tree and a confidence. */
+    public Treebank convert(Treebank dependencies, Map<String, ?> options) {
+        return Options.watched(options, done -> true,
+            set -> new Treebank(Library.create("tw_grammar_convert", this, dependencies, set)));
+    }
+
     /** A copy of a written grammar, with its probabilities fitted to sentences by inside-outside. */
     public Grammar reestimate(Corpus corpus, Map<String, ?> options) {
         return Options.watched(options, done -> true,

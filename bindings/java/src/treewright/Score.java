@@ -20,6 +20,11 @@ public final class Score extends Handle {
         return Options.with(options, set -> new Score(Library.create("tw_score_treebanks", gold, test, set)));
     }
 
+    /** The paired bootstrap against another system's score, with the figures "difference", "low", "high" and "p". */
+    public Score against(Score other) {
+        return new Score(Library.create("tw_score_against", this, other));
+    }
+
     /** One figure, such as "f1", "las" or "by_label/NP/recall". */
     public double get(String figure) {
         double[] value = new double[1];

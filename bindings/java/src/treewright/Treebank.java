@@ -58,6 +58,18 @@ public final class Treebank extends Handle {
         return new Dependencies(Library.create("tw_treebank_get_dependencies", this, place));
     }
 
+    /** The share of a converted sentence's heads that its tree agrees with. */
+    public double confidence(int index) {
+        double[] value = new double[1];
+        Library.call("tw_treebank_confidence", this, (long) Objects.checkIndex(index, size()), value);
+        return value[0];
+    }
+
+    /** The text of a head table that takes these trees to the dependencies of the same sentences. */
+    public String learnHeads(Treebank dependencies) {
+        return Library.text("tw_treebank_learn_heads", this, dependencies);
+    }
+
     /** Writes its sentences in the form that the option "to" names. */
     public void save(Path path, Map<String, ?> options) {
         Options.with(options, set -> {

@@ -9,7 +9,7 @@ from typing import Any
 from ._corpus import Sentences, as_corpus
 from ._native import Handle, Pointer, StrPath, call, create, fetch, library, name, sized
 from ._options import Progress, native, watched
-from ._treebank import Trees, as_treebank
+from ._treebank import Treebank, Trees, as_treebank
 
 Rule = tuple[str, Sequence[str]] | tuple[str, Sequence[str], float]
 """The left side, the right side and perhaps a probability."""
@@ -31,6 +31,7 @@ class Grammar(Handle):
     ) -> "Grammar":
         """Learns a grammar from a treebank, a path or trees. Ctrl-C cancels it.
 
+        Dependencies among the trees are converted and learned from too.
         `dev` trees choose the number of rounds. `progress` hears what share is done, and may return
         False to cancel. Cancelling during ``search_states=True`` ends only the search, and gives the
         best grammar so far.
@@ -80,6 +81,14 @@ class Grammar(Handle):
         """Learns a written grammar from a corpus, a path or sentences. Ctrl-C cancels it."""
         with watched(options, progress) as settings:
             return cls._from(library.tw_grammar_induce, as_corpus(sentences, options), settings)
+
+    def convert(self, dependencies: Trees, *, progress: Progress | None = None, **options: object) -> Treebank:
+        """A treebank in which each sentence that has only dependencies also has a tree and a confidence."""
+        source = as_treebank(dependencies, options)
+        with watched(options, progress) as settings:
+            return Treebank._holding(
+                create(library.tw_treebank_free, library.tw_grammar_convert, self._pointer, source, settings)
+            )
 
     def reestimate(self, sentences: Sentences, *, progress: Progress | None = None, **options: object) -> "Grammar":
         """A copy of a written grammar, with its probabilities fitted to sentences by inside-outside."""

@@ -5,9 +5,9 @@ import os
 from dataclasses import dataclass
 from typing import Any
 
-from ._native import create, library, name
+from ._native import Pointer, create, library, name
 from ._options import native
-from ._treebank import Trees, as_treebank
+from ._treebank import Treebank, Trees, as_treebank
 
 
 @dataclass(frozen=True, repr=False)
@@ -28,19 +28,30 @@ class Score:
         return value
 
     def __repr__(self) -> str:
-        shown = (key for key in ("precision", "recall", "f1", "uas", "las") if key in self.figures)
+        shown = (key for key in ("precision", "recall", "f1", "uas", "las", "difference", "p") if key in self.figures)
         return f"Score({', '.join(f'{key}={self.figures[key]}' for key in shown)})"
 
     def __str__(self) -> str:
         return self.report
 
 
-def score(gold: Trees, test: Trees, **options: object) -> Score:
-    """Scores treebanks, paths or lists of trees. For EVALB's exact figures, give two paths."""
+def score(gold: Trees, test: Trees, *, against: Trees | None = None, **options: object) -> Score:
+    """Scores treebanks, paths or lists of trees. For EVALB's exact figures, give paths.
+
+    With another system's trees as `against`, the figures are those of the paired bootstrap: the `difference` in
+    F1 or LAS, its 95% interval from `low` to `high`, and `p`.
+    """
+    truth = gold if isinstance(gold, str | os.PathLike | Treebank) else Treebank(gold)
+    result = _score(truth, test, options)
+    if against is not None:
+        result = create(library.tw_score_free, library.tw_score_against, result, _score(truth, against, options))
+    return Score(json.loads(library.tw_score_json(result)), library.tw_score_report(result).decode())
+
+
+def _score(gold: Trees, test: Trees, options: dict[str, object]) -> Pointer:
     arguments: tuple[object, ...]
     if isinstance(gold, str | os.PathLike) and isinstance(test, str | os.PathLike):
         arguments = library.tw_score_files, name(gold), name(test)
     else:
         arguments = library.tw_score_treebanks, as_treebank(gold, options), as_treebank(test, options)
-    result = create(library.tw_score_free, *arguments, native(options))
-    return Score(json.loads(library.tw_score_json(result)), library.tw_score_report(result).decode())
+    return create(library.tw_score_free, *arguments, native(options))

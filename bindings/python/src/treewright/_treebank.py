@@ -1,5 +1,6 @@
 """Treebanks."""
 
+import ctypes
 import json
 import os
 from collections.abc import Iterable, Iterator
@@ -53,6 +54,16 @@ class Treebank(Handle):
         """Its sentences as dependencies."""
         free, get = library.tw_dependencies_free, library.tw_treebank_get_dependencies
         return (Dependencies._holding(create(free, get, self._pointer, index)) for index in range(len(self)))
+
+    def confidence(self, index: int) -> float:
+        """The share of a converted sentence's heads that its tree agrees with."""
+        value = ctypes.c_double()
+        call(library.tw_treebank_confidence, self._pointer, range(len(self))[index], ctypes.byref(value))
+        return value.value
+
+    def learn_heads(self, dependencies: "Treebank | StrPath") -> str:
+        """The text of a head table that takes these trees to the dependencies of the same sentences."""
+        return fetch(library.tw_treebank_learn_heads, self._pointer, as_treebank(dependencies, {})).decode()
 
     def __len__(self) -> int:
         return int(library.tw_treebank_size(self._pointer))
