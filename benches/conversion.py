@@ -47,6 +47,7 @@ def conversion() -> None:
     (SCRATCH / "heads.conllu").write_text("\n".join("\t".join(r[:7] + ["_"] * len(r[7:])) for r in rows))
     for name, *arguments in [
         ("Forest", CRAFT / "dev.conllu"),
+        ("Forest, with known trees", CRAFT / "dev.conllu", "--known-trees", "small.mrg"),
         ("Forest, without relations", "heads.conllu"),
         ("200 best", CRAFT / "dev.conllu", "--conversion", "kbest"),
         ("200 best, learned table", CRAFT / "dev.conllu", "--conversion", "kbest", "--heads", "learned"),
@@ -68,13 +69,13 @@ def mixing() -> None:
 
 
 def ablations() -> None:
-    def trained(name: str, *arguments: object, weight: float = 0.5, interpolation: float = 0.4) -> Path:
+    def trained(name: str, *arguments: object, weight: float = 1, interpolation: float = 0.4) -> Path:
         fixed = ["--converted-weight", weight, "--interpolation", interpolation, "--conversion-rounds", 1]
         return parsed(CRAFT, name, "small.mrg", *arguments, *fixed, "--dev", CRAFT / "dev.mrg")
 
     arcs, text = CRAFT / "train.conllu", run("convert", CRAFT / "train.mrg", "--to", "tokens", into="text")
     base = trained("base", arcs)
-    compare("Weight 0.1", CRAFT, trained("own", arcs, weight=0.1), base)
+    compare("Weight 0.2", CRAFT, trained("own", arcs, weight=0.2), base)
     compare("Confidence of at least 0.9", CRAFT, trained("own", arcs, "--min-confidence", 0.9), base)
     compare("Interpolation 0.65", CRAFT, trained("own", arcs, interpolation=0.65), base)
     compare("Self-training on the same words", CRAFT, trained("own", "--self-train", text), base)

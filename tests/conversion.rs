@@ -110,6 +110,10 @@ fn dependencies_guide_the_forest_and_may_cross() {
     let (guided, alone) = (converted(&[]), converted(&[("interpolation", "1")]));
     assert!(f1(guided.trees()) > f1(alone.trees()) + 1.0, "{} {}", f1(guided.trees()), f1(alone.trees()));
     assert!(guided.trees().eq(converted(&[("threads", "2")]).trees()));
+    let known = common::project("examples/village.mrg");
+    let taught =
+        grammar.convert(&load("examples/village-dev.conllu"), &options(&[("known-trees", known.to_str().unwrap())]));
+    assert!(f1(taught.unwrap().trees()) > f1(guided.trees()));
     let crossing = read(
         "1 a _ X _ _ 3 dep _ _\n2 b _ X _ _ 4 dep _ _\n3 c _ X _ _ 0 root _ _\n4 d _ X _ _ 3 dep _ _\n\n1 e _ X _ _ _ _ _ _\n",
     );

@@ -79,13 +79,19 @@ table! {
     CONVERTING:
     CONVERSION = "conversion", Choice(&["forest", "kbest"]), "forest",
         "Search the whole forest, guided by the dependencies, or choose among the 200 best parses as the paper does.";
-    INTERPOLATION = "interpolation", Real(0.0, 1.0), "", "The weight of the parser beside the dependencies. By default 0.4, and in training 0.65 is tried too.";
+    INTERPOLATION = "interpolation", Real(0.0, 1.0), "", "The weight of the parser beside the dependencies. By default 0.4 for forest and 0.02 for kbest; training also tries 0.65 or 0.2.";
+}
+
+table! {
+    /// Options of converting with a model that is already trained.
+    WITH_MODEL:
+    KNOWN_TREES = "known-trees", Text("FILE"), "", "True trees, such as the model's training trees, from which to learn how the two schemes relate.";
 }
 
 table! {
     /// Options of training with more than trees.
     MIXING:
-    CONVERTED_WEIGHT = "converted-weight", Real(0.001, 1000.0), "", "How many times a converted or self-trained tree counts. By default 0.5 and 0.1 are tried.";
+    CONVERTED_WEIGHT = "converted-weight", Real(0.001, 1000.0), "", "How many times a converted or self-trained tree counts. By default 1 and 0.2 are tried.";
     MIN_CONFIDENCE = "min-confidence", Real(0.0, 1.0), "0", "Leave out converted trees whose confidence is lower.";
     CONVERSION_ROUNDS = "conversion-rounds", Integer(1, 100), "3", "The most rounds of converting and training. They end sooner when dev F1 stops rising.";
     SELF_TRAIN = "self-train", Text("FILE"), "", "Plain sentences, one a line, to parse and learn from.";
@@ -217,6 +223,7 @@ const TABLES: &[(&str, &[Setting])] = &[
     ("Training", TRAINING),
     ("Training with fixed numbers of substates", FIXED_STATES),
     ("Dependencies to phrases", CONVERTING),
+    ("Converting with a trained model", WITH_MODEL),
     ("Mixed treebanks, self-training and reranking", MIXING),
     ("Parsing", PARSING),
     ("Parsing with a written grammar", EXACT),

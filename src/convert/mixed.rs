@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::phrases::{USUAL_INTERPOLATION, convert};
+use super::phrases::{convert, interpolations};
 use super::reranker;
 use crate::base::error::Result;
 use crate::base::options::Options;
@@ -24,9 +24,8 @@ use crate::syntax::spelling::paired;
 use crate::syntax::tree::Tree;
 use crate::syntax::treebank::{Entry, Treebank};
 
-/// The weights of a converted tree that are tried, and the weight of the parser that is tried after the usual one.
-const WEIGHTS: [f64; 2] = [0.5, 0.1];
-const OTHER_INTERPOLATION: f64 = 0.65;
+/// The weights of a converted tree that are tried.
+const WEIGHTS: [f64; 2] = [1.0, 0.2];
 
 impl Grammar {
     /// Learns a model from a treebank. `dev`, or else the `dev` option, gives trees on which to make choices: the
@@ -92,8 +91,7 @@ fn mixed(all: Treebank, others: &Treebank, dev: Option<&Treebank>, options: &Opt
     let (trees, judges) =
         parts.as_ref().map_or_else(|| (&all, dev.unwrap_or(&all)), |(kept, held_out)| (kept, held_out));
     let mut weights = options.chosen(&CONVERTED_WEIGHT).map_or(WEIGHTS.to_vec(), |weight| vec![weight]);
-    let interpolations =
-        options.chosen(&INTERPOLATION).map_or(vec![USUAL_INTERPOLATION, OTHER_INTERPOLATION], |weight| vec![weight]);
+    let interpolations = interpolations(options);
     let rounds: usize = options.get(&CONVERSION_ROUNDS);
     let (steps, mut step) = ((2 * (weights.len() + interpolations.len() + rounds)) as f64, 0.0);
     let mut next = || {
@@ -110,7 +108,8 @@ fn mixed(all: Treebank, others: &Treebank, dev: Option<&Treebank>, options: &Opt
     for round in 0..rounds {
         let (converter, before) = (best.grammar.clone(), best.f1);
         for interpolation in best.settings.map_or(interpolations.clone(), |[_, own]| vec![own]) {
-            let converted = convert(&converter, others, &next().with(INTERPOLATION.name, &interpolation.to_string())?)?;
+            let converted =
+                convert(&converter, others, trees, &next().with(INTERPOLATION.name, &interpolation.to_string())?)?;
             for &weight in &weights {
                 let sure = converted.entries.iter().filter(|entry| entry.confidence >= options.chosen(&MIN_CONFIDENCE));
                 let added = sure

@@ -1,5 +1,6 @@
 //! Phrase-structure trees for sentences that have dependencies, or only words.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -9,8 +10,9 @@ use super::learn_heads::learn;
 use crate::base::budget::Budget;
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
-use crate::base::settings::{CONVERSION, EFFORT, INTERPOLATION, KBEST};
+use crate::base::settings::{CONVERSION, EFFORT, INTERPOLATION, KBEST, KNOWN_TREES};
 use crate::base::threads::{self, Watch};
+use crate::format::files::Source;
 use crate::format::treebank::head_table;
 use crate::grammar::model::{Grammar, Kind};
 use crate::grammar::trained::Trained;
@@ -25,10 +27,10 @@ use crate::syntax::sentence::Sentence;
 use crate::syntax::tree::Tree;
 use crate::syntax::treebank::Treebank;
 
-/// The weight of the parser beside the dependencies, unless it is given.
-pub const USUAL_INTERPOLATION: f64 = 0.4;
 const CANDIDATES: &str = "200";
 const ROUNDS: u32 = 3;
+/// With this many known trees, the scheme is learned from them alone.
+const ENOUGH_KNOWN: usize = 1000;
 
 impl Grammar {
     /// A copy of a treebank in which each sentence that has only dependencies also has a tree and a confidence.
@@ -36,23 +38,35 @@ impl Grammar {
         let Kind::Trained(grammar) = &self.0 else {
             return Err(Error::usage("converting needs a trained model, not a written grammar"));
         };
-        convert(grammar, treebank, options)
+        let known = options
+            .text(&KNOWN_TREES)
+            .map(|path| Treebank::load(Source::Path(Path::new(path)), options))
+            .transpose()?;
+        known.iter().try_for_each(Treebank::check_phrases)?;
+        convert(grammar, treebank, &known.unwrap_or_default(), options)
     }
 }
 
-pub fn convert(grammar: &Arc<Trained>, treebank: &Treebank, options: &Options) -> Result<Treebank> {
+/// The weight of the parser beside the dependencies, and then any other that is worth trying.
+pub fn interpolations(options: &Options) -> Vec<f64> {
+    let usual = if options.text(&CONVERSION) == Some("kbest") { [0.02, 0.2] } else { [0.4, 0.65] };
+    options.chosen(&INTERPOLATION).map_or(usual.to_vec(), |weight| vec![weight])
+}
+
+/// `known` holds any true trees, which show how their scheme treats each shape of dependencies.
+pub fn convert(grammar: &Arc<Trained>, treebank: &Treebank, known: &Treebank, options: &Options) -> Result<Treebank> {
     treebank.weighted(options)?;
     let (table, mut converted) = (head_table(options)?, treebank.clone());
     let mut entries: Vec<_> =
         converted.entries.iter_mut().filter(|entry| entry.tree.is_empty() && entry.dependencies.is_some()).collect();
     let sentences: Vec<_> = entries.iter().filter_map(|entry| entry.dependencies.as_ref()).collect();
-    let weight = options.chosen(&INTERPOLATION).unwrap_or(USUAL_INTERPOLATION);
+    let weight = interpolations(options)[0];
     let trees = threads::run(threads::count(options), options, pool_thread, |watch| {
         let job = Job { grammar, sentences, options, watch };
         let trees = if options.text(&CONVERSION) == Some("kbest") {
             job.by_lists(&table, weight)
         } else {
-            job.by_forests(weight)
+            job.by_forests(known, weight)
         }?;
         let pairs = || trees.iter().zip(job.sentences.iter().copied());
         let judge = if options.text(&CONVERSION) == Some("kbest") { table } else { learn(pairs()) };
@@ -100,7 +114,7 @@ impl Job<'_> {
     }
 
     /// Parses under the guide, learns the scheme from the trees, and does so again.
-    fn by_forests(&self, weight: f64) -> Result<Vec<Tree>> {
+    fn by_forests(&self, known: &Treebank, weight: f64) -> Result<Vec<Tree>> {
         let (skeleton, options) = (&self.grammar.skeleton, self.options.clone().with(EFFORT.name, "best")?);
         let has_heads = |sentence: &&Dependencies| weight < 1.0 && sentence.heads().iter().all(Option::is_some);
         let shapes: Vec<_> =
@@ -109,7 +123,14 @@ impl Job<'_> {
             (if shapes.iter().any(Option::is_some) { ROUNDS } else { 1 }, ((1.0 - weight) / weight.max(0.02)) as f32);
         let mut trees = Vec::<Tree>::new();
         for round in 0..rounds {
+            // A table learned from the trees so far gives the known ones dependencies in the other scheme.
+            let table = (round > 0 && !known.entries.is_empty())
+                .then(|| learn(trees.iter().zip(self.sentences.iter().copied())));
+            let shaped = |tree| Some((Shapes::new(&table.as_ref()?.dependencies(tree).ok()?), tree));
+            let examples: Vec<_> = known.trees().filter_map(shaped).collect();
             let pairs = shapes.iter().zip(&trees).filter_map(|(shapes, tree)| Some((shapes.as_ref()?, tree)));
+            let own = if examples.len() < ENOUGH_KNOWN { trees.len() } else { 0 };
+            let pairs = examples.iter().map(|(shapes, tree)| (shapes, *tree)).chain(pairs.take(own));
             let scheme = (round > 0)
                 .then(|| Scheme::learn(Cpu::new(&options), skeleton, pairs, || self.watch.advance(0.0).is_ok()));
             trees = self.each(&options, 1.0 / f64::from(rounds), |parser, index| {

@@ -28,7 +28,7 @@ const EPOCHS: usize = 5;
 const RATE: f32 = 0.1;
 /// The weight of the parser's own score while the features are fitted.
 const HANDICAP: f32 = 1.5;
-const TRUST: [f32; 2] = [0.5, 6.0];
+const TRUST: [f32; 2] = [0.5, 4.0];
 
 /// One parse in a list.
 struct Choice {
