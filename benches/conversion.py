@@ -39,9 +39,8 @@ def compare(name: str, data: Path, test: Path, base: Path) -> None:
 
 def conversion() -> None:
     run("heads", CRAFT / "train.mrg", CRAFT / "train.conllu", into="learned")
-    for name, table in [("built-in", []), ("learned", ["--heads", "learned"])]:
-        found = score(CRAFT / "dev.conllu", run("convert", CRAFT / "dev.mrg", "--to", "conllu", *table))
-        print(f"| The {name} head table | {found['uas']:.1f} / {found['las']:.1f} |")
+    found = score(CRAFT / "dev.conllu", run("convert", CRAFT / "dev.mrg", "--to", "conllu", "--heads", "learned"))
+    print(f"| The learned head table | {found['uas']:.1f} / {found['las']:.1f} |")
     run("train", "small.mrg", "-o", "small.tw")
     rows = [line.split("\t") for line in (CRAFT / "dev.conllu").read_text().split("\n")]
     (SCRATCH / "heads.conllu").write_text("\n".join("\t".join(r[:7] + ["_"] * len(r[7:])) for r in rows))
@@ -49,7 +48,6 @@ def conversion() -> None:
         ("Forest", CRAFT / "dev.conllu"),
         ("Forest, with known trees", CRAFT / "dev.conllu", "--known-trees", "small.mrg"),
         ("Forest, without relations", "heads.conllu"),
-        ("200 best", CRAFT / "dev.conllu", "--conversion", "kbest"),
         ("200 best, learned table", CRAFT / "dev.conllu", "--conversion", "kbest", "--heads", "learned"),
         ("The parser alone", CRAFT / "dev.conllu", "--interpolation", 1),
     ]:

@@ -69,6 +69,18 @@ fn a_learned_table_gives_heads_and_relations_for_new_trees() {
 }
 
 #[test]
+fn a_table_may_have_any_line_ends_but_not_be_empty() {
+    let (file, trees) = (tempfile::NamedTempFile::new().unwrap(), read("(S (N owls) (V hunt))"));
+    let pairs = [("to", "conllu"), ("heads", file.path().to_str().unwrap())];
+    for end in ["\n", "\r\n", "\r"] {
+        std::fs::write(&file, format!("# Verbs{end}S left V{end}")).unwrap();
+        assert_eq!(read(&written(&trees, &pairs)).dependencies().next().unwrap().heads(), [Some(2), Some(0)]);
+    }
+    std::fs::write(&file, "# Nothing\n").unwrap();
+    assert!(trees.write(&mut Vec::new(), &options(&pairs)).unwrap_err().cause.contains("empty"));
+}
+
+#[test]
 fn tokens_must_pair_up_but_for_quotes_and_stray_spaces() {
     let arcs = read("1 a _ N _ _ 0 root _ _\n\n1 \" _ N _ _ 2 dep _ _\n2 b _ N _ _ 0 root _ _\n");
     assert!(read("(S (N a)) (S (N ``) (N b\u{2009}))").learn_heads(&arcs).is_ok());

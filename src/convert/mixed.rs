@@ -15,7 +15,6 @@ use crate::base::threads::covering;
 use crate::format::files::Source;
 use crate::grammar::model::{Grammar, Kind};
 use crate::grammar::trained::Trained;
-use crate::latent::train::hold_out;
 use crate::parse::parser::Parser;
 use crate::score::score_trees;
 use crate::syntax::dependencies::Column;
@@ -87,9 +86,12 @@ struct Attempt {
 /// The best model, and the trees that it learned from. The first round tries each weight and interpolation that is
 /// not given, and later rounds convert again with the best.
 fn mixed(all: Treebank, others: &Treebank, dev: Option<&Treebank>, options: &Options) -> Result<(Trained, Treebank)> {
-    let parts = dev.is_none().then(|| hold_out(&all));
+    // Trees from the same documents as the rest would understate what other text adds, so the last tenth judges.
+    let (front, back) = all.entries.split_at(all.entries.len() - all.entries.len() / 10);
+    let parts: Option<[Treebank; 2]> =
+        (dev.is_none() && !back.is_empty()).then(|| [front, back].map(|part| part.iter().cloned().collect()));
     let (trees, judges) =
-        parts.as_ref().map_or_else(|| (&all, dev.unwrap_or(&all)), |(kept, held_out)| (kept, held_out));
+        parts.as_ref().map_or_else(|| (&all, dev.unwrap_or(&all)), |[kept, held_out]| (kept, held_out));
     let mut weights = options.chosen(&CONVERTED_WEIGHT).map_or(WEIGHTS.to_vec(), |weight| vec![weight]);
     let interpolations = interpolations(options);
     let rounds: usize = options.get(&CONVERSION_ROUNDS);

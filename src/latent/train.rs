@@ -71,7 +71,7 @@ impl Trained {
 const STOPPED_BY: &str = "search-stopped-by";
 
 /// A treebank without every tenth tree, or fewer where that makes 2,000, and those trees.
-pub fn hold_out(treebank: &Treebank) -> (Treebank, Treebank) {
+fn hold_out(treebank: &Treebank) -> (Treebank, Treebank) {
     let (stride, mut parts) = ((treebank.entries.len() / 2000).max(10), [Treebank::default(), Treebank::default()]);
     treebank
         .entries

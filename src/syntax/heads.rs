@@ -79,7 +79,9 @@ impl HeadTable {
 
     pub fn parse(text: &str) -> Result<Self> {
         let mut table = Self::default();
-        for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.starts_with('#')) {
+        for (number, line) in
+            (1..).zip(text.lines().flat_map(|line| line.split('\r'))).filter(|(_, line)| !line.starts_with('#'))
+        {
             let fault = || {
                 Error::input(format!(
                     "expected a line of a head table, such as `VP left VBD VB`, not `{}`",
@@ -88,7 +90,7 @@ impl HeadTable {
             };
             table.add(&line.split_ascii_whitespace().collect::<Vec<_>>()).ok_or_else(|| fault().at_line(number))?;
         }
-        Ok(table)
+        if table.to_string().is_empty() { Err(Error::input("the head table is empty")) } else { Ok(table) }
     }
 
     fn add(&mut self, line: &[&str]) -> Option<()> {

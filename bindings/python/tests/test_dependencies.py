@@ -40,7 +40,8 @@ def test_the_conllu_package_reads_what_we_write(parser):
 def test_adapting_and_projecting():
     target = tw.Treebank.read(tw.Treebank.load(DEV).write(restyle="prepositions"))
     _, rewritten = tw.DependencyParser.adapt(TRAIN, target, **SMALL)
-    labels = {word.deprel for sentence in rewritten.dependencies() for word in sentence}
+    # The target trees have no possessive, so nothing shows what becomes of that `case`.
+    labels = {word.deprel for sentence in rewritten.dependencies() for word in sentence if word.form != "'s"}
     assert "pobj" in labels and "case" not in labels
     projected_parser, projected = tw.DependencyParser.project(DEV, DEV, **SMALL)
     assert tw.score(DEV, projected).uas > 95
