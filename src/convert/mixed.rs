@@ -53,7 +53,7 @@ impl Grammar {
     }
 }
 
-/// The sentences with trees, and the others with those of the `text` option. One that also comes with a tree goes.
+/// The sentences with trees, and the others with those of `self-train`. One that also comes with a tree goes.
 fn divide(treebank: &Treebank, options: &Options) -> Result<(Treebank, Treebank)> {
     let as_lines = options.clone().with(KIND.name, "sentences")?.with(WEIGHT.name, "1")?;
     let text = options
