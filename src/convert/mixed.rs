@@ -1,7 +1,6 @@
 //! Trains on trees together with sentences that have only dependencies, or only words. Those are converted by the
 //! best parser so far and added with less weight, for as long as that raises F1 on dev trees.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -12,7 +11,6 @@ use crate::base::error::Result;
 use crate::base::options::Options;
 use crate::base::settings::*;
 use crate::base::threads::covering;
-use crate::format::files::Source;
 use crate::grammar::model::{Grammar, Kind};
 use crate::grammar::trained::Trained;
 use crate::parse::parser::Parser;
@@ -36,8 +34,7 @@ impl Grammar {
         if others.entries.is_empty() && !options.get::<bool>(&RERANK) {
             return Trained::train(treebank, dev, options).map(Self::from);
         }
-        let named = options.text(&DEV).filter(|_| dev.is_none());
-        let loaded = named.map(|path| Treebank::load(Source::Path(Path::new(path)), options)).transpose()?;
+        let loaded = if dev.is_none() { Treebank::named_by(&DEV, options)? } else { None };
         let (dev, share) = (dev.or(loaded.as_ref()), if options.get(&RERANK) { 0.3 } else { 1.0 });
         let (mut grammar, used) = match others.entries.is_empty() {
             true => (Trained::train(&trees, dev, &covering(options, 0.0, share))?, trees),
@@ -56,11 +53,7 @@ impl Grammar {
 /// The sentences with trees, and the others with those of `self-train`. One that also comes with a tree goes.
 fn divide(treebank: &Treebank, options: &Options) -> Result<(Treebank, Treebank)> {
     let as_lines = options.clone().with(KIND.name, "sentences")?.with(WEIGHT.name, "1")?;
-    let text = options
-        .text(&SELF_TRAIN)
-        .map(|path| Treebank::load(Source::Path(Path::new(path)), &as_lines))
-        .transpose()?
-        .unwrap_or_default();
+    let text = Treebank::named_by(&SELF_TRAIN, &as_lines)?.unwrap_or_default();
     if !treebank.has_dependencies() && text.entries.is_empty() && !options.get::<bool>(&RERANK) {
         return Ok(Default::default());
     }

@@ -1,6 +1,5 @@
 //! Phrase-structure trees for sentences that have dependencies, or only words.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -12,7 +11,6 @@ use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::base::settings::{CONVERSION, EFFORT, INTERPOLATION, KBEST, KNOWN_TREES};
 use crate::base::threads::{self, Watch};
-use crate::format::files::Source;
 use crate::format::treebank::head_table;
 use crate::grammar::model::{Grammar, Kind};
 use crate::grammar::trained::Trained;
@@ -38,10 +36,7 @@ impl Grammar {
         let Kind::Trained(grammar) = &self.0 else {
             return Err(Error::usage("converting needs a trained model, not a written grammar"));
         };
-        let known = options
-            .text(&KNOWN_TREES)
-            .map(|path| Treebank::load(Source::Path(Path::new(path)), options))
-            .transpose()?;
+        let known = Treebank::named_by(&KNOWN_TREES, options)?;
         known.iter().try_for_each(Treebank::check_phrases)?;
         convert(grammar, treebank, &known.unwrap_or_default(), options)
     }

@@ -10,7 +10,7 @@ use super::brackets;
 use super::conll::{self, is_conll};
 use super::files::{Source, write_whole};
 use crate::base::error::{Error, Result};
-use crate::base::options::Options;
+use crate::base::options::{Options, Setting};
 use crate::base::settings::{HEADS, KIND, RESTYLE, TO, WEIGHT};
 use crate::syntax::bracketing::Conventions;
 use crate::syntax::clean::Cleaner;
@@ -45,6 +45,11 @@ impl Treebank {
             _ => brackets::read(&text, options, |raw, _| Entry { weight, ..cleaner.clean(&raw).into() })?,
         };
         Ok(Self { entries, file: file.name() })
+    }
+
+    /// Reads the file or folder that an option names, if it is set.
+    pub(crate) fn named_by(setting: &Setting, options: &Options) -> Result<Option<Self>> {
+        options.text(setting).map(|path| Self::load(Source::Path(Path::new(path)), options)).transpose()
     }
 
     /// Writes the sentences in the form that the `to` option names; by default, that in which they came.

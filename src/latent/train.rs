@@ -21,7 +21,6 @@ use crate::base::settings::*;
 use crate::base::threads::{self, Watch};
 use crate::classify::network::{Network, Shape};
 use crate::classify::train::{self, Plan};
-use crate::format::files::Source;
 use crate::grammar::latent::Latent;
 use crate::grammar::trained::Trained;
 use crate::numeric::float_mode::pool_thread;
@@ -40,8 +39,7 @@ impl Trained {
     /// Learns from the trees of a treebank, with no reranker.
     pub fn train(treebank: &Treebank, dev: Option<&Treebank>, options: &Options) -> Result<Self> {
         let mut recipe = Recipe::new(options)?;
-        let named = options.text(&DEV).filter(|_| dev.is_none());
-        let loaded = named.map(|path| Treebank::load(Source::Path(Path::new(path)), options)).transpose()?;
+        let loaded = if dev.is_none() { Treebank::named_by(&DEV, options)? } else { None };
         let dev = dev.or(loaded.as_ref());
         let grammar = threads::run(threads::count(options), options, pool_thread, |watch| {
             if recipe.search.is_none() || dev.is_some() {
@@ -49,7 +47,10 @@ impl Trained {
                 if dev.is_some_and(|dev| dev.trees().all(|tree| job.corpus.sample(tree).is_none())) {
                     let cause =
                         "no dev tree can be built from the rules of the training trees; are they in the same scheme?";
-                    return Err(Error { file: named.map(String::from), ..Error::input(cause) });
+                    return Err(Error {
+                        file: loaded.as_ref().and(options.text(&DEV)).map(String::from),
+                        ..Error::input(cause)
+                    });
                 }
                 return job.run();
             }
