@@ -95,6 +95,10 @@ generated:
 bench: bench-bindings
 	"$(VENV)/bin/python" benches/written.py "$(DATA)" "$(RELEASE)/treewright"
 	"$(VENV)/bin/python" benches/conversion.py "$(DATA)" "$(RELEASE)/treewright"
+	@$(NEED) timbl
+	"$(VENV)/bin/pip" install -q --disable-pip-version-check python-crfsuite
+	"$(VENV)/bin/python" benches/chunking.py "$(DATA)" "$(RELEASE)/treewright"
+	"$(VENV)/bin/python" benches/words.py "$(DATA)" "$(RELEASE)/treewright"
 	$(CARGO) bench --bench features -- "$(DATA)/craft"
 	$(CARGO) bench --bench estimators -- "$(DATA)"
 	$(CARGO) bench --bench induction -- "$(DATA)/grammars"

@@ -113,6 +113,20 @@ typedef struct tw_bound tw_bound;
 typedef struct tw_buffer tw_buffer;
 
 /**
+ * A trained chunker, or another shallow parser.
+ *
+ * Yours to free with tw_chunker_free. It never changes, so any number of threads may use it at once.
+ */
+typedef struct tw_chunker tw_chunker;
+
+/**
+ * One sentence as a table with a row for each word and chunk tags in the last column, and the chunks that those mark.
+ *
+ * Yours to free with tw_chunks_free. It never changes, so threads may share it.
+ */
+typedef struct tw_chunks tw_chunks;
+
+/**
  * Plain sentences to learn from or to test on.
  *
  * Yours to free with tw_corpus_free. It never changes, so threads may share it.
@@ -164,6 +178,13 @@ typedef struct tw_options tw_options;
 typedef struct tw_parser tw_parser;
 
 /**
+ * What tells possible words from other sequences.
+ *
+ * Yours to free with tw_phonotactics_free. It never changes, so any number of threads may use it at once.
+ */
+typedef struct tw_phonotactics tw_phonotactics;
+
+/**
  * The trees and span posteriors of one sentence.
  *
  * Yours to free with tw_result_free, which frees its trees too. It never changes, so threads may share it.
@@ -202,7 +223,7 @@ typedef struct tw_sentence tw_sentence;
 typedef struct tw_tree tw_tree;
 
 /**
- * Cleaned trees, or dependencies, each with its weight in training.
+ * Cleaned trees, dependencies or chunks, each with its weight in training.
  *
  * Yours to free with tw_treebank_free. Threads may share it while none adds to it.
  */
@@ -309,7 +330,7 @@ enum tw_status tw_file_describe(const char *path,
 struct tw_treebank *tw_treebank_new(void);
 
 /**
- * Reads the bracketed trees, or the CoNLL-U, of a file or folder. Empty elements, function tags and indices go, and
+ * Reads the bracketed trees, CoNLL-U or columns of a file or folder. Empty elements, function tags and indices go, and
  * each bracketed tree gets the wrapper ROOT. The option "weight" gives all of them their weight.
  */
 enum tw_status tw_treebank_load(const char *path,
@@ -440,6 +461,15 @@ enum tw_status tw_corpus_load_memory(const void *bytes,
 size_t tw_corpus_size(const struct tw_corpus *corpus);
 
 /**
+ * Learns word classes, and gives the text of the file that the option "word-classes" reads. It reports progress, and
+ * can be cancelled.
+ */
+enum tw_status tw_corpus_word_classes(const struct tw_corpus *corpus,
+                                      const struct tw_options *options,
+                                      struct tw_buffer **text,
+                                      struct tw_error **error);
+
+/**
  * Frees a corpus.
  */
 void tw_corpus_free(struct tw_corpus *corpus);
@@ -568,6 +598,16 @@ enum tw_status tw_grammar_reestimate(const struct tw_grammar *grammar,
                                      const struct tw_corpus *corpus,
                                      const struct tw_options *options,
                                      struct tw_grammar **fitted,
+                                     struct tw_error **error);
+
+/**
+ * A written grammar made smaller and less ambiguous for the domain of some trees. It parses what it lacks with the
+ * original. It reports progress, and can be cancelled.
+ */
+enum tw_status tw_grammar_specialise(const struct tw_grammar *grammar,
+                                     const struct tw_treebank *treebank,
+                                     const struct tw_options *options,
+                                     struct tw_grammar **specialised,
                                      struct tw_error **error);
 
 /**
@@ -1076,7 +1116,7 @@ enum tw_status tw_deps_parse_memory(const struct tw_deps *model,
 void tw_deps_free(struct tw_deps *model);
 
 /**
- * Scores two files or folders of bracketed trees or of dependencies, as `treewright score` does.
+ * Scores two files or folders of bracketed trees, dependencies or chunks, as `treewright score` does.
  */
 enum tw_status tw_score_files(const char *gold,
                               const char *test,
@@ -1103,6 +1143,14 @@ enum tw_status tw_score_treebanks(const struct tw_treebank *gold,
                                   const struct tw_options *options,
                                   struct tw_score **score,
                                   struct tw_error **error);
+
+/**
+ * Scores the last column of a column file against the one before it, as conlleval does.
+ */
+enum tw_status tw_score_guesses(const struct tw_treebank *both,
+                                const struct tw_options *options,
+                                struct tw_score **score,
+                                struct tw_error **error);
 
 /**
  * Compares two systems' scores on the same gold sentences by the paired bootstrap, in F1 or else LAS. The figures
@@ -1135,6 +1183,246 @@ const char *tw_score_report(const struct tw_score *score);
  * Frees a score.
  */
 void tw_score_free(struct tw_score *score);
+
+/**
+ * A copy of one sentence of a treebank. A tree gives what the option "task" names.
+ */
+enum tw_status tw_treebank_get_chunks(const struct tw_treebank *treebank,
+                                      size_t index,
+                                      const struct tw_options *options,
+                                      struct tw_chunks **chunks,
+                                      struct tw_error **error);
+
+/**
+ * Combines the last columns of `count` systems' outputs by the option "voting". `held_out` is NULL, or has each
+ * system's guesses for other sentences, after a column of gold tags. Every way of voting but the majority needs it.
+ */
+enum tw_status tw_treebank_combine(const struct tw_treebank *const *systems,
+                                   const struct tw_treebank *const *held_out,
+                                   size_t count,
+                                   const struct tw_options *options,
+                                   struct tw_treebank **combined,
+                                   struct tw_error **error);
+
+/**
+ * The number of words.
+ */
+size_t tw_chunks_word_count(const struct tw_chunks *chunks);
+
+/**
+ * The number of columns.
+ */
+size_t tw_chunks_column_count(const struct tw_chunks *chunks);
+
+/**
+ * One column of a word, both counted from 0; NULL if there is none. `length`, unless NULL, receives its bytes.
+ */
+const char *tw_chunks_column(const struct tw_chunks *chunks,
+                             size_t word,
+                             size_t column,
+                             size_t *length);
+
+/**
+ * The number of chunks.
+ */
+size_t tw_chunks_count(const struct tw_chunks *chunks);
+
+/**
+ * The label of a chunk; NULL if there is none. `start` and `end`, unless NULL, receive its first word and the one
+ * after its last. Chunks come from left to right, each before any inside it.
+ */
+const char *tw_chunks_get(const struct tw_chunks *chunks,
+                          size_t index,
+                          size_t *start,
+                          size_t *end);
+
+/**
+ * The sentence as columns, with the blank line that ends it.
+ */
+const char *tw_chunks_text(const struct tw_chunks *chunks);
+
+/**
+ * The sentence as `treewright chunk tag --json` writes it.
+ */
+const char *tw_chunks_json(const struct tw_chunks *chunks);
+
+/**
+ * Frees a sentence.
+ */
+void tw_chunks_free(struct tw_chunks *chunks);
+
+/**
+ * Learns from columns or trees what the option "task" names, by the learner that "method" names. It reports
+ * progress, and can be cancelled.
+ */
+enum tw_status tw_chunker_train(const struct tw_treebank *treebank,
+                                const struct tw_options *options,
+                                struct tw_chunker **model,
+                                struct tw_error **error);
+
+/**
+ * Trains and tests the learners that the option "members" names, by default all. The figures have names such as
+ * "crf/f1". If `test` is NULL, a tenth of `train` is held out. `plot`, unless NULL, receives an SVG document. It
+ * reports progress, and can be cancelled.
+ */
+enum tw_status tw_chunker_compare(const struct tw_treebank *train,
+                                  const struct tw_treebank *test,
+                                  const struct tw_options *options,
+                                  struct tw_buffer **plot,
+                                  struct tw_score **figures,
+                                  struct tw_error **error);
+
+/**
+ * Writes a model file, whole or not at all.
+ */
+enum tw_status tw_chunker_save(const struct tw_chunker *model,
+                               const char *path,
+                               struct tw_error **error);
+
+/**
+ * The same, to memory.
+ */
+enum tw_status tw_chunker_save_memory(const struct tw_chunker *model,
+                                      struct tw_buffer **bytes,
+                                      struct tw_error **error);
+
+/**
+ * Reads and checks a model file.
+ */
+enum tw_status tw_chunker_load(const char *path,
+                               struct tw_chunker **model,
+                               struct tw_error **error);
+
+/**
+ * The same, from the bytes of a file.
+ */
+enum tw_status tw_chunker_load_memory(const void *bytes,
+                                      size_t length,
+                                      struct tw_chunker **model,
+                                      struct tw_error **error);
+
+/**
+ * Its sizes and how it was made, as `treewright info --json` gives them.
+ */
+enum tw_status tw_chunker_describe(const struct tw_chunker *model,
+                                   struct tw_buffer **json,
+                                   struct tw_error **error);
+
+/**
+ * The rules that it learned, for a person to read. It is an error if its method learns none.
+ */
+enum tw_status tw_chunker_rules(const struct tw_chunker *model,
+                                struct tw_buffer **text,
+                                struct tw_error **error);
+
+/**
+ * Chunks one sentence: a line of columns for each word, or the form that the option "input" names.
+ */
+enum tw_status tw_chunker_tag(const struct tw_chunker *model,
+                              const char *sentence,
+                              size_t length,
+                              const struct tw_options *options,
+                              struct tw_chunks **chunks,
+                              struct tw_error **error);
+
+/**
+ * Adds its guesses to every sentence of a treebank as a last column, on the threads that the option "threads" gives.
+ * It reports progress.
+ */
+enum tw_status tw_chunker_tag_treebank(const struct tw_chunker *model,
+                                       const struct tw_treebank *treebank,
+                                       const struct tw_options *options,
+                                       struct tw_treebank **tagged,
+                                       struct tw_error **error);
+
+/**
+ * Does what `treewright chunk tag` does, from one file to another, in constant memory. A sentence that cannot be
+ * read is written as it came, and `refused` receives how many were. If `refused` is NULL, such a sentence fails the
+ * call instead.
+ */
+enum tw_status tw_chunker_tag_file(const struct tw_chunker *model,
+                                   const char *input,
+                                   const char *output,
+                                   const struct tw_options *options,
+                                   size_t *refused,
+                                   struct tw_error **error);
+
+/**
+ * The same, from the bytes of a file to memory.
+ */
+enum tw_status tw_chunker_tag_memory(const struct tw_chunker *model,
+                                     const void *bytes,
+                                     size_t length,
+                                     const struct tw_options *options,
+                                     struct tw_buffer **output,
+                                     size_t *refused,
+                                     struct tw_error **error);
+
+/**
+ * Frees a chunker. Its sentences stay valid.
+ */
+void tw_chunker_free(struct tw_chunker *model);
+
+/**
+ * Learns from a corpus that has one word a line, with spaces between its symbols. It reports progress, and can be
+ * cancelled.
+ */
+enum tw_status tw_phonotactics_train(const struct tw_corpus *words,
+                                     const struct tw_options *options,
+                                     struct tw_phonotactics **model,
+                                     struct tw_error **error);
+
+/**
+ * Writes a model file, whole or not at all.
+ */
+enum tw_status tw_phonotactics_save(const struct tw_phonotactics *model,
+                                    const char *path,
+                                    struct tw_error **error);
+
+/**
+ * The same, to memory.
+ */
+enum tw_status tw_phonotactics_save_memory(const struct tw_phonotactics *model,
+                                           struct tw_buffer **bytes,
+                                           struct tw_error **error);
+
+/**
+ * Reads and checks a model file.
+ */
+enum tw_status tw_phonotactics_load(const char *path,
+                                    struct tw_phonotactics **model,
+                                    struct tw_error **error);
+
+/**
+ * The same, from the bytes of a file.
+ */
+enum tw_status tw_phonotactics_load_memory(const void *bytes,
+                                           size_t length,
+                                           struct tw_phonotactics **model,
+                                           struct tw_error **error);
+
+/**
+ * Its sizes and how it was made, as `treewright info --json` gives them.
+ */
+enum tw_status tw_phonotactics_describe(const struct tw_phonotactics *model,
+                                        struct tw_buffer **json,
+                                        struct tw_error **error);
+
+/**
+ * Whether a sequence is a possible word. `score`, unless NULL, receives a number that is higher for likelier words.
+ */
+enum tw_status tw_phonotactics_judge(const struct tw_phonotactics *model,
+                                     const char *word,
+                                     size_t length,
+                                     const struct tw_options *options,
+                                     double *score,
+                                     int *accepted,
+                                     struct tw_error **error);
+
+/**
+ * Frees a model.
+ */
+void tw_phonotactics_free(struct tw_phonotactics *model);
 
 /**
  * Does what `treewright bound` does. It reports progress. Cancelling, like the option "time-limit", does not

@@ -41,6 +41,8 @@ namespace detail {
 struct Free {
     void operator()(tw_bound *handle) const { tw_bound_free(handle); }
     void operator()(tw_buffer *handle) const { tw_buffer_free(handle); }
+    void operator()(tw_chunker *handle) const { tw_chunker_free(handle); }
+    void operator()(tw_chunks *handle) const { tw_chunks_free(handle); }
     void operator()(tw_corpus *handle) const { tw_corpus_free(handle); }
     void operator()(tw_dependencies *handle) const { tw_dependencies_free(handle); }
     void operator()(tw_deps *handle) const { tw_deps_free(handle); }
@@ -48,6 +50,7 @@ struct Free {
     void operator()(tw_grammar *handle) const { tw_grammar_free(handle); }
     void operator()(tw_options *handle) const { tw_options_free(handle); }
     void operator()(tw_parser *handle) const { tw_parser_free(handle); }
+    void operator()(tw_phonotactics *handle) const { tw_phonotactics_free(handle); }
     void operator()(tw_result *handle) const { tw_result_free(handle); }
     void operator()(tw_rules *handle) const { tw_rules_free(handle); }
     void operator()(tw_score *handle) const { tw_score_free(handle); }
@@ -304,7 +307,36 @@ public:
     }
 };
 
-/// Cleaned trees or dependencies, each with its weight in training.
+/// One sentence as a table that ends in a column of chunk tags, and the chunks that those mark.
+class Chunks : public detail::Handle<tw_chunks> {
+public:
+    using Handle::Handle;
+    /// Its label is valid while the sentence is.
+    struct Chunk {
+        std::string_view label;
+        std::size_t start, end;
+    };
+
+    std::size_t size() const { return tw_chunks_word_count(get()); }
+    std::size_t columns() const { return tw_chunks_column_count(get()); }
+    std::string text() const { return tw_chunks_text(get()); }
+    std::string json() const { return tw_chunks_json(get()); }
+
+    std::string_view at(std::size_t word, std::size_t column) const {
+        std::size_t length;
+        const char *start = tw_chunks_column(get(), word, column, &length);
+        if (!start) throw std::out_of_range("no column " + std::to_string(column) + " of word " + std::to_string(word));
+        return {start, length};
+    }
+    /// From left to right, each before any inside it.
+    std::vector<Chunk> chunks() const {
+        std::vector<Chunk> all(tw_chunks_count(get()));
+        for (std::size_t i = 0; i < all.size(); i++) all[i].label = tw_chunks_get(get(), i, &all[i].start, &all[i].end);
+        return all;
+    }
+};
+
+/// Cleaned trees, dependencies or chunks, each with its weight in training.
 class Treebank : public detail::Handle<tw_treebank> {
 public:
     using Handle::Handle;
@@ -337,6 +369,21 @@ public:
     Dependencies dependencies(std::size_t index) const {
         return Dependencies(detail::get<tw_dependencies *>(tw_treebank_get_dependencies, get(), index));
     }
+    Chunks chunks(std::size_t index, const Options &options = {}) const {
+        return Chunks(detail::get<tw_chunks *>(tw_treebank_get_chunks, get(), index, options.get()));
+    }
+
+    using Several = std::vector<std::reference_wrapper<const Treebank>>;
+    /// Combines systems' chunks. `held_out` is empty, or has each system's guesses after gold tags.
+    static Treebank combine(const Several &systems, const Several &held_out = {}, const Options &options = {}) {
+        if (!held_out.empty() && held_out.size() != systems.size())
+            throw Error(TW_ERROR_USAGE, "each system needs its held-out guesses");
+        std::vector<const tw_treebank *> all;
+        for (const auto *part : {&systems, &held_out})
+            for (const Treebank &treebank : *part) all.push_back(treebank.get());
+        const auto *trials = held_out.empty() ? nullptr : all.data() + systems.size();
+        return Treebank(detail::get<tw_treebank *>(tw_treebank_combine, all.data(), trials, systems.size(), options.get()));
+    }
 
     struct iterator {
         Tree operator*() const { return treebank->at(index); }
@@ -362,6 +409,10 @@ public:
         return Corpus(detail::get<tw_corpus *>(tw_corpus_load_memory, text.data(), text.size(), options.get()));
     }
     std::size_t size() const { return tw_corpus_size(get()); }
+    /// The text of the file that the option "word-classes" reads.
+    std::string word_classes(const Options &options = {}) const {
+        return detail::text(tw_corpus_word_classes, get(), options.get());
+    }
 };
 
 /// Rules on their way to Grammar::from_rules. A terminal stands between single quotes.
@@ -408,6 +459,9 @@ public:
     }
     Grammar reestimate(const Corpus &corpus, const Options &options = {}) const {
         return make(tw_grammar_reestimate, get(), corpus.get(), options.get());
+    }
+    Grammar specialise(const Treebank &treebank, const Options &options = {}) const {
+        return make(tw_grammar_specialise, get(), treebank.get(), options.get());
     }
     Grammar and_or() const { return make(tw_grammar_and_or, get()); }
     std::string sample(const Options &options = {}) const { return detail::text(tw_grammar_sample, get(), options.get()); }
@@ -608,6 +662,10 @@ public:
     static Score of(const Treebank &gold, const Treebank &test, const Options &options = {}) {
         return Score(detail::get<tw_score *>(tw_score_treebanks, gold.get(), test.get(), options.get()));
     }
+    /// The last column of a column file against the one before it.
+    static Score of_guesses(const Treebank &both, const Options &options = {}) {
+        return Score(detail::get<tw_score *>(tw_score_guesses, both.get(), options.get()));
+    }
 
     /// The paired bootstrap, with the figures "difference", "low", "high" and "p".
     Score against(const Score &other) const { return Score(detail::get<tw_score *>(tw_score_against, get(), other.get())); }
@@ -617,6 +675,82 @@ public:
     }
     std::string json() const { return tw_score_json(get()); }
     std::string report() const { return tw_score_report(get()); }
+};
+
+/// A trained chunker or other shallow parser, which threads may share.
+class Chunker : public detail::Handle<tw_chunker> {
+public:
+    using Handle::Handle;
+
+    static Chunker train(const Treebank &treebank, const Options &options = {}) {
+        return Chunker(detail::get<tw_chunker *>(tw_chunker_train, treebank.get(), options.get()));
+    }
+    /// The figures of several learners, such as "crf/f1", and an SVG plot of them.
+    static std::pair<Score, std::string> compare(const Treebank &train, const Treebank *test = nullptr,
+                                                 const Options &options = {}) {
+        tw_buffer *plot = nullptr;
+        Score score(detail::get<tw_score *>(tw_chunker_compare, train.get(), test ? test->get() : nullptr, options.get(), &plot));
+        return {std::move(score), detail::take(plot)};
+    }
+    static Chunker load(const std::string &path) {
+        return Chunker(detail::get<tw_chunker *>(tw_chunker_load, detail::name(path)));
+    }
+    static Chunker from_bytes(std::string_view bytes) {
+        return Chunker(detail::get<tw_chunker *>(tw_chunker_load_memory, bytes.data(), bytes.size()));
+    }
+
+    void save(const std::string &path) const { detail::call(tw_chunker_save, get(), detail::name(path)); }
+    std::string to_bytes() const { return detail::text(tw_chunker_save_memory, get()); }
+    std::string describe() const { return detail::text(tw_chunker_describe, get()); }
+    std::string rules() const { return detail::text(tw_chunker_rules, get()); }
+
+    Chunks tag(std::string_view sentence, const Options &options = {}) const {
+        return Chunks(detail::get<tw_chunks *>(tw_chunker_tag, get(), sentence.data(), sentence.size(), options.get()));
+    }
+    Treebank tag(const Treebank &treebank, const Options &options = {}) const {
+        return Treebank(detail::get<tw_treebank *>(tw_chunker_tag_treebank, get(), treebank.get(), options.get()));
+    }
+    /// What `treewright chunk tag` writes for this input. A refused sentence throws, unless `refused` counts it.
+    std::string tag_document(std::string_view input, const Options &options = {}, std::size_t *refused = nullptr) const {
+        tw_buffer *output = nullptr;
+        detail::call(tw_chunker_tag_memory, get(), input.data(), input.size(), options.get(), &output, refused);
+        return detail::take(output);
+    }
+    /// The same, from one file to another in constant memory.
+    void tag_file(const std::string &input, const std::string &output, const Options &options = {},
+                  std::size_t *refused = nullptr) const {
+        detail::call(tw_chunker_tag_file, get(), detail::name(input), detail::name(output), options.get(), refused);
+    }
+};
+
+/// What tells possible words from other sequences. Threads may share it.
+class Phonotactics : public detail::Handle<tw_phonotactics> {
+public:
+    using Handle::Handle;
+    struct Verdict {
+        bool accepted;
+        double score;
+    };
+
+    static Phonotactics train(const Corpus &words, const Options &options = {}) {
+        return Phonotactics(detail::get<tw_phonotactics *>(tw_phonotactics_train, words.get(), options.get()));
+    }
+    static Phonotactics load(const std::string &path) {
+        return Phonotactics(detail::get<tw_phonotactics *>(tw_phonotactics_load, detail::name(path)));
+    }
+    static Phonotactics from_bytes(std::string_view bytes) {
+        return Phonotactics(detail::get<tw_phonotactics *>(tw_phonotactics_load_memory, bytes.data(), bytes.size()));
+    }
+
+    void save(const std::string &path) const { detail::call(tw_phonotactics_save, get(), detail::name(path)); }
+    std::string to_bytes() const { return detail::text(tw_phonotactics_save_memory, get()); }
+    std::string describe() const { return detail::text(tw_phonotactics_describe, get()); }
+
+    Verdict judge(std::string_view word, const Options &options = {}) const {
+        double score;
+        const int accepted = detail::get<int>(tw_phonotactics_judge, get(), word.data(), word.size(), options.get(), &score);
+        return {accepted != 0, score};
+    }
 };
 
 /// The best that a class of UNTS grammars can score on a treebank.

@@ -8,12 +8,15 @@ use crate::base::error::Result;
 use crate::base::options::Options;
 use crate::base::settings::KIND;
 use crate::cfg::text::is_grammar;
+use crate::chunk::{self, model::Chunker};
 use crate::dependency::{self, model::DependencyParser};
 use crate::format::conll::is_conll;
 use crate::format::container::{has_kind, is_model};
 use crate::format::files::Source;
 use crate::grammar::model::Grammar;
+use crate::phonotactics::{self, Phonotactics};
 use crate::syntax::dependencies::Column;
+use crate::syntax::schemes::Scheme;
 use crate::syntax::tree::Tree;
 use crate::syntax::treebank::Treebank;
 
@@ -33,6 +36,10 @@ pub fn describe(source: Source, options: &Options) -> Result<Value> {
     };
     let described = if has_kind(&bytes, dependency::file::KIND) {
         DependencyParser::from_bytes(&bytes).map(|parser| parser.describe())
+    } else if has_kind(&bytes, chunk::file::KIND) {
+        Chunker::from_bytes(&bytes).map(|chunker| chunker.describe())
+    } else if has_kind(&bytes, phonotactics::KIND) {
+        Phonotactics::from_bytes(&bytes).map(|model| model.describe())
     } else if is_grammar {
         Grammar::from_bytes(&bytes, options).map(|grammar| grammar.describe())
     } else {
@@ -56,6 +63,20 @@ impl Treebank {
                 "longest": self.dependencies().map(|sentence| sentence.len()).max().unwrap_or(0),
                 "tags": words().map(|(sentence, word)| sentence.tag(word)).collect::<FxHashSet<_>>().len(),
                 "labels": headed().map(|(sentence, word)| sentence.get(word, Column::Deprel)).collect::<FxHashSet<_>>().len(),
+            });
+        }
+        if self.has_chunks() {
+            let sentences = || self.entries().iter().filter_map(|entry| entry.chunks.as_deref());
+            let chunks = || sentences().flat_map(|sentence| sentence.chunks());
+            return json!({
+                "kind": "chunks",
+                "sentences": sentences().count(),
+                "words": sentences().map(|sentence| sentence.len()).sum::<usize>(),
+                "chunks": chunks().count(),
+                "longest": sentences().map(|sentence| sentence.len()).max().unwrap_or(0),
+                "columns": sentences().map(|sentence| sentence.width()).max(),
+                "labels": chunks().map(|chunk| chunk.label).collect::<FxHashSet<_>>().len(),
+                "scheme": Scheme::of(sentences().map(|sentence| sentence.tags().collect())).name(),
             });
         }
         let (mut tags, mut labels) = (FxHashSet::default(), FxHashSet::default());

@@ -17,6 +17,11 @@ fn every_case_gives_its_expected_result() {
                 let sizes = describe(file, &Options::new()).unwrap();
                 assert_eq!(format!("sentences={} words={}", sizes["sentences"], sizes["words"]), expected, "{name}");
             }
+            ("chunks", "ok") => {
+                let sizes = describe(file, &Options::new()).unwrap();
+                let found = ["sentences", "words", "chunks"].map(|key| format!("{key}={}", sizes[key]));
+                assert_eq!(found.join(" "), expected, "{name}");
+            }
             (_, "error") => {
                 let error = describe(file, &Options::new()).unwrap_err();
                 let (line, cause) = expected.strip_prefix("line=").unwrap().split_once(' ').unwrap();

@@ -57,11 +57,12 @@ impl Setting {
             Values::Choice(words) => words.contains(&value),
             Values::Text(_) => true,
         };
-        if valid {
-            return Ok(());
-        }
-        Err(Error::usage(format!("option `{}` takes {}, not `{}`", self.name, self.values, excerpt(value))))
+        if valid { Ok(()) } else { Err(refusal(self.name, self.values, value)) }
     }
+}
+
+fn refusal(name: &str, values: impl fmt::Display, value: &str) -> Error {
+    Error::usage(format!("option `{name}` takes {values}, not `{}`", excerpt(value)))
 }
 
 /// Hears what share of a long call is done, from 0 to 1, and returns false to cancel it.
@@ -91,7 +92,13 @@ impl Options {
                 nearest.unwrap_or_default()
             )));
         };
-        setting.check(value)?;
+        // Several calls can each have an option of one name, with values of their own.
+        let mut namesakes = settings::all().filter(|setting| setting.name == name);
+        namesakes.any(|setting| setting.check(value).is_ok()).then_some(()).ok_or_else(|| {
+            let values =
+                settings::all().filter(|setting| setting.name == name).map(|setting| setting.values.to_string());
+            refusal(name, values.collect::<Vec<_>>().join("; or "), value)
+        })?;
         self.values.insert(setting.name, value.to_owned());
         Ok(())
     }

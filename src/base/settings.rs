@@ -47,9 +47,9 @@ table! {
         "A treebank on which to choose the number of rounds, or to search the numbers of substates. Without it, a slice of the training trees is held out for the choice and then put back.";
     ROUNDS = "rounds", Integer(0, 7), "", "Split-merge rounds. By default, as many as pay on held-out trees.";
     EPOCHS = "epochs", Integer(1, 1000), "",
-        "Passes of a network over the treebank. By default 8 for the span classifier or 16 in a product, and more for a small treebank; for a dependency parser 10 to 60, of which adapting repeats a third.";
+        "Passes over the training data. By default 8 for the span classifier or 16 in a product, and more for a small treebank; for a dependency parser 10 to 60, of which adapting repeats a third; for a chunker, its learner's own number.";
     HIDDEN = "hidden", Integer(16, 512), "",
-        "Units in each direction of an LSTM, rounded up to a multiple of 16. By default 64 for the span classifier, and 96 for a dependency parser.";
+        "Units in each direction of an LSTM, rounded up to a multiple of 16. By default 64 for the span classifier, and 96 for a dependency parser or a simple recurrent network.";
     PRODUCT = "product", Integer(1, 16), "",
         "Train this many grammars, each with a seed and a span classifier of its own, to be decoded together. By default one.";
     PRODUCT_METHODS = "product-methods", Text("LIST"), "",
@@ -102,7 +102,7 @@ table! {
     /// Options of parsing.
     PARSING:
     INPUT = "input", Choice(&["tokens", "text", "paragraphs", "tagged", "conllu", "json"]), "",
-        "What the input holds. By default raw text for the built-in model, and tokens for one you trained.";
+        "What the input holds. By default raw text for the built-in model, tokens for a grammar of your own, CoNLL-U for a dependency parser and columns for a chunker.";
     EFFORT = "effort", Choice(&["fast", "balanced", "best"]), "balanced", "How widely to search. With best, a model's reranker is used too.";
     KBEST = "kbest", Integer(1, 10_000), "", "Give this many distinct trees for each sentence, best first, with their scores.";
     POSTERIORS = "posteriors", Flag, "false", "Also give the posterior probability of each labelled span. Text output is then JSON.";
@@ -188,6 +188,66 @@ table! {
 }
 
 table! {
+    /// Options of every call that reads or writes chunks.
+    CHUNKS:
+    TASK = "task", Choice(&["chunks", "np", "np-brackets", "clauses", "parse"]), "",
+        "What to take from trees or columns: chunks, only NP chunks, all noun phrases, clauses, or whole trees. By default a tree's chunks, and everything in a column file.";
+    SCHEME = "scheme", Choice(&["iob1", "iob2", "ioe1", "ioe2", "bioes", "bilou", "brackets"]), "",
+        "How to write chunk tags. By default, as the input or the training file has them.";
+}
+
+table! {
+    /// Options of training a chunker.
+    CHUNKING:
+    LEARNER = "method", Choice(&["crf", "baseline", "igtree", "ib1", "memory", "maxent", "maxent-tagger", "allis", "lscg", "automaton", "tree", "som", "srn", "ilp", "mdl", "combination"]), "crf",
+        "The learner of a chunker.";
+    FEATURES = "features", Text("LIST"), "", "Feature templates in place of the learner's own, such as `word[-2..2] tag[-1]&tag[0] suffix3[0]`.";
+    REPRESENTATION = "representation", Choice(&["iob1", "iob2", "ioe1", "ioe2", "bioes"]), "",
+        "The tags that the learner predicts, whatever the file has. By default its own choice.";
+    NEIGHBOURS = "neighbours", Integer(1, 1000), "", "k: how many nearest distances vote in a memory-based learner. By default 3, and for som 1.";
+    METRIC = "metric", Choice(&["overlap", "mvdm"]), "overlap", "Whether two values differ wholly, or by how their classes differ.";
+    RULE_SET = "rule-set", Flag, "false", "Turn a decision tree into simplified rules that vote.";
+    UNROLL = "unroll", Integer(1, 1 << 30), "", "The most words that a recurrent network's errors flow back through. By default all; Elman used 1.";
+    MERGE_THRESHOLD = "merge-threshold", Real(0.0, 1e6), "3", "The log likelihood, in nats, that an automaton may lose for each state that a merge removes.";
+    LEVELS = "levels", Choice(&["shared", "separate"]), "shared",
+        "Whether the upper levels of a cascade share one chunker or, as in the paper, each has its own.";
+}
+
+table! {
+    /// Options of combining chunkers.
+    COMBINING:
+    MEMBERS = "members", Text("LIST"), "", "The learners to combine or compare, with commas between. Each may name its representation, as in crf:ioe2.";
+    VOTING = "voting", Choice(&["majority", "total-precision", "tag-precision", "precision-recall", "tag-pair", "stacked", "stacked-igtree", "best"]), "majority",
+        "How the members' brackets are combined. `best` is the majority of the best members.";
+    BEST_MEMBERS = "best-members", Integer(1, 64), "3", "How many members `voting` best keeps.";
+}
+
+table! {
+    /// Options of using word classes.
+    WITH_CLASSES:
+    WORD_CLASSES = "word-classes", Text("FILE"), "", "A list of words and their classes, which stand in for parts of speech.";
+}
+
+table! {
+    /// Options of learning word classes.
+    CLASSES:
+    CLASS_COUNT = "classes", Integer(2, 256), "100", "How many word classes to learn.";
+}
+
+table! {
+    /// Options of specialising a grammar.
+    SPECIALISING:
+    COVERAGE = "coverage", Real(0.0, 1.0), "0.95", "The share of held-out sentences that the specialised grammar must still parse by itself.";
+}
+
+table! {
+    /// Options of learning which sequences are possible words.
+    PHONOTACTICS:
+    ACCEPTOR = "method", Choice(&["automaton", "ngram", "srn", "ilp"]), "automaton", "The learner of phonotactics.";
+    ACCEPTANCE = "acceptance", Real(0.0, 1.0), "0.96", "The share of held-out words that the threshold is set to accept.";
+}
+
+table! {
     /// Options of scoring.
     SCORING:
     RULES = "rules", Choice(&["standard", "evalb"]), "standard",
@@ -198,7 +258,7 @@ table! {
 table! {
     /// Options of writing treebanks.
     WRITING:
-    TO = "to", Choice(&["brackets", "tokens", "tags", "tagged", "conllu", "json"]), "", "The form in which to write each sentence. By default, that in which it came.";
+    TO = "to", Choice(&["brackets", "tokens", "tags", "tagged", "conllu", "chunks", "json"]), "", "The form in which to write each sentence. By default, that in which it came.";
     RESTYLE = "restyle", Text("LIST"), "",
         "Rewrite Universal Dependencies with prepositions as heads, or prague or chain coordination; with commas between, as in prepositions,prague.";
 }
@@ -212,7 +272,7 @@ table! {
 table! {
     /// Options of describing a file.
     DESCRIBING:
-    KIND = "kind", Choice(&["trees", "dependencies", "sentences", "grammar"]), "", "What the file is. By default its content says. Sentences are lines in the form that `input` names.";
+    KIND = "kind", Choice(&["trees", "dependencies", "chunks", "sentences", "grammar"]), "", "What the file is. By default its content says. Sentences are lines in the form that `input` names.";
 }
 
 /// Each table under its heading.
@@ -233,6 +293,13 @@ const TABLES: &[(&str, &[Setting])] = &[
     ("Bounds", BOUNDS),
     ("Parsing dependencies", DEPENDENCIES),
     ("Adapting and projecting", TRANSFER),
+    ("Chunks", CHUNKS),
+    ("Training a chunker", CHUNKING),
+    ("Combining chunkers", COMBINING),
+    ("Using word classes", WITH_CLASSES),
+    ("Learning word classes", CLASSES),
+    ("Specialising a grammar", SPECIALISING),
+    ("Phonotactics", PHONOTACTICS),
     ("Scoring", SCORING),
     ("Writing treebanks", WRITING),
     ("Drawing", DRAWING),

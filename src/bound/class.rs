@@ -8,7 +8,9 @@ use super::strings::{Strings, Substring};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::base::settings::{CLASS, LEFT_CONTEXT, RIGHT_CONTEXT, TERMINALS};
+use crate::format::treebank::word_classes;
 use crate::syntax::bracketing::Bracketing;
+use crate::syntax::spelling::canonical;
 
 /// A sentence that no strict UNTS grammar can generate together with another, because their strings cross in a
 /// third. The three need not differ.
@@ -40,7 +42,16 @@ impl Problem {
         if separated && context != [0, 0] {
             return Err(Error::usage("the class `sc` takes no contexts"));
         }
-        let strings = Strings::new(treebank, options.text(&TERMINALS) == Some("words"), context, strict);
+        let (classes, over_words) = (word_classes(options)?, options.text(&TERMINALS) == Some("words"));
+        let strings = Strings::new(
+            treebank,
+            |tag, word| match &classes {
+                Some(classes) => classes.of(word).to_owned().into(),
+                None => canonical(if over_words { word } else { tag }),
+            },
+            context,
+            strict,
+        );
         let crossed = strings.self_crossings();
         let status = |(string, crossed): (u32, &Option<usize>)| {
             let symbols = strings.symbols(string);

@@ -1,12 +1,12 @@
 //! The strings that are a constituent at least once, where each occurs, and how often it is one.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
 use crate::base::symbols::Symbols;
 use crate::syntax::bracketing::Bracketing;
-use crate::syntax::spelling::canonical;
 
 /// The symbol that pads sentences, so that every span has its contexts. No token is empty.
 const EDGE: &str = "";
@@ -38,9 +38,10 @@ pub struct Strings {
 
 impl Strings {
     /// Two spans are the same string only if they also agree in `context` symbols to their left and right.
+    /// `terminal` gives the symbol of a tag and its word.
     pub fn new(
         treebank: &[Bracketing],
-        over_words: bool,
+        terminal: impl for<'a> Fn(&'a str, &'a str) -> Cow<'a, str>,
         context @ [left, right]: [usize; 2],
         with_sentences: bool,
     ) -> Self {
@@ -49,12 +50,7 @@ impl Strings {
         for sentence in treebank {
             starts.push(text.len());
             text.extend(std::iter::repeat_n(edge, left));
-            text.extend(
-                sentence
-                    .tagged
-                    .iter()
-                    .map(|(tag, word)| alphabet.intern(&canonical(if over_words { word } else { tag }))),
-            );
+            text.extend(sentence.tagged.iter().map(|(tag, word)| alphabet.intern(&terminal(tag, word))));
             text.extend(std::iter::repeat_n(edge, right));
         }
         let (mut trie, mut all, mut sentences) = (Trie::default(), Vec::new(), Vec::new());

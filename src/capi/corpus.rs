@@ -2,8 +2,9 @@
 
 use libc::{c_char, c_void};
 
+use super::buffer::tw_buffer;
 use super::error::{tw_error, tw_status};
-use super::guard::{array, create, free, options_of, path_of};
+use super::guard::{array, create, free, options_of, path_of, shared};
 use super::options::tw_options;
 use crate::format::files::Source;
 use crate::syntax::corpus::Corpus;
@@ -45,6 +46,18 @@ pub unsafe extern "C" fn tw_corpus_load_memory(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_corpus_size(corpus: *const tw_corpus) -> usize {
     unsafe { corpus.as_ref() }.map_or(0, |corpus| corpus.0.len())
+}
+
+/// Learns word classes, and gives the text of the file that the option "word-classes" reads. It reports progress, and
+/// can be cancelled.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_corpus_word_classes(
+    corpus: *const tw_corpus,
+    options: *const tw_options,
+    text: *mut *mut tw_buffer,
+    error: *mut *mut tw_error,
+) -> tw_status {
+    unsafe { create(text, error, || shared(corpus)?.0.word_classes(&options_of(options)).map(tw_buffer::new)) }
 }
 
 /// Frees a corpus.

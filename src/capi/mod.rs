@@ -38,6 +38,12 @@ mod deps;
 
 mod score;
 
+mod chunks;
+
+mod chunker;
+
+mod phonotactics;
+
 mod bound;
 
 mod text;

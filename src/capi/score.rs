@@ -23,11 +23,11 @@ pub struct tw_score {
     report: CString,
 }
 
-fn handle(whole: Report) -> tw_score {
+pub(super) fn handle(whole: Report) -> tw_score {
     tw_score { json: c_string(&whole.figures), report: c_string(&whole.text), whole }
 }
 
-/// Scores two files or folders of bracketed trees or of dependencies, as `treewright score` does.
+/// Scores two files or folders of bracketed trees, dependencies or chunks, as `treewright score` does.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_score_files(
     gold: *const c_char,
@@ -77,6 +77,17 @@ pub unsafe extern "C" fn tw_score_treebanks(
             Report::of_treebanks(&shared(gold)?.0, &shared(test)?.0, &options_of(options)).map(handle)
         })
     }
+}
+
+/// Scores the last column of a column file against the one before it, as conlleval does.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_score_guesses(
+    both: *const tw_treebank,
+    options: *const tw_options,
+    score: *mut *mut tw_score,
+    error: *mut *mut tw_error,
+) -> tw_status {
+    unsafe { create(score, error, || Report::of_guesses(&shared(both)?.0, &options_of(options)).map(handle)) }
 }
 
 /// Compares two systems' scores on the same gold sentences by the paired bootstrap, in F1 or else LAS. The figures

@@ -11,7 +11,7 @@ use crate::base::error::Error;
 use crate::format::files::Source;
 use crate::syntax::treebank::Treebank;
 
-/// Cleaned trees, or dependencies, each with its weight in training.
+/// Cleaned trees, dependencies or chunks, each with its weight in training.
 ///
 /// Yours to free with tw_treebank_free. Threads may share it while none adds to it.
 pub struct tw_treebank(pub(super) Treebank);
@@ -22,7 +22,7 @@ pub extern "C" fn tw_treebank_new() -> *mut tw_treebank {
     own(tw_treebank(Treebank::default()))
 }
 
-/// Reads the bracketed trees, or the CoNLL-U, of a file or folder. Empty elements, function tags and indices go, and
+/// Reads the bracketed trees, CoNLL-U or columns of a file or folder. Empty elements, function tags and indices go, and
 /// each bracketed tree gets the wrapper ROOT. The option "weight" gives all of them their weight.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_treebank_load(

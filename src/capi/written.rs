@@ -61,6 +61,23 @@ pub unsafe extern "C" fn tw_grammar_reestimate(
     }
 }
 
+/// A written grammar made smaller and less ambiguous for the domain of some trees. It parses what it lacks with the
+/// original. It reports progress, and can be cancelled.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_grammar_specialise(
+    grammar: *const tw_grammar,
+    treebank: *const tw_treebank,
+    options: *const tw_options,
+    specialised: *mut *mut tw_grammar,
+    error: *mut *mut tw_error,
+) -> tw_status {
+    unsafe {
+        create(specialised, error, || {
+            shared(grammar)?.0.specialise(&shared(treebank)?.0, &options_of(options)).map(handle)
+        })
+    }
+}
+
 /// A copy of a written grammar in AND-OR form.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_grammar_and_or(

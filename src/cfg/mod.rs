@@ -11,6 +11,7 @@ pub mod ranked;
 pub mod reestimate;
 pub mod rules;
 mod sample;
+mod specialise;
 pub mod sums;
 pub mod text;
 mod wide;

@@ -48,6 +48,7 @@ impl Cfg {
                     break;
                 }
             }
+            cfg.fallback.clone_from(&self.fallback);
             Ok((cfg, last))
         })
     }

@@ -1,5 +1,7 @@
 //! A written grammar, and how one is put together and checked.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
@@ -8,7 +10,7 @@ use crate::base::error::{Error, Result, excerpt};
 use crate::base::options::Options;
 use crate::base::settings::NORMALISE;
 use crate::base::symbols::Symbols;
-use crate::syntax::spelling::canonical;
+use crate::syntax::spelling::{canonical, escape};
 
 /// How far from one the probabilities of a nonterminal may sum, as three times 0.33 does.
 const TOLERANCE: f64 = 0.0100001;
@@ -164,7 +166,7 @@ impl Rules {
         let words = (0..names.len() as u32).rev().filter(|&symbol| names.is_word(symbol));
         let spellings = words.map(|word| (canonical(names.name(word)).into_owned(), word)).collect();
         let index = Index::new(names.len(), &productions);
-        Ok(Cfg { names, start, productions, weighted, index, spellings })
+        Ok(Cfg { names, start, productions, weighted, index, spellings, fallback: None })
     }
 }
 
@@ -177,6 +179,8 @@ pub struct Cfg {
     pub weighted: bool,
     pub index: Index,
     spellings: FxHashMap<String, u32>,
+    /// For a specialised grammar: the one that parses the sentences which it lacks.
+    pub fallback: Option<Arc<Cfg>>,
 }
 
 impl Cfg {
@@ -184,6 +188,19 @@ impl Cfg {
     pub fn word(&self, word: &str) -> Option<u32> {
         let alike = self.spellings.get(&*canonical(word)).copied()?;
         if self.names.name(alike) == word { Some(alike) } else { self.names.get(Part::Word(word)).or(Some(alike)) }
+    }
+
+    /// The nonterminal with this name.
+    pub fn label(&self, name: &str) -> Option<u32> {
+        self.names.get(Part::Label(name)).or_else(|| self.names.get(Part::Label(&escape(name))))
+    }
+
+    /// The label that a symbol has in trees. A specialised grammar's `NP^7` is its original's `NP`.
+    pub fn shown(&self, symbol: u32) -> &str {
+        let name = self.names.name(symbol);
+        let is_new =
+            self.fallback.as_ref().is_some_and(|original| name.contains('^') && original.label(name).is_none());
+        name.rsplit_once('^').filter(|(stem, _)| is_new && !stem.is_empty()).map_or(name, |(stem, _)| stem)
     }
 
     /// The numbers of the rules of each symbol.

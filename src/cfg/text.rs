@@ -13,6 +13,9 @@ use crate::format::brackets::check_token;
 use crate::format::files::not_text;
 use crate::syntax::spelling::is_space;
 
+/// The line between a specialised grammar and its original.
+const FALLBACK: &str = "%fallback";
+
 /// Whether the first line with anything but a comment looks like part of a grammar.
 pub fn is_grammar(bytes: &[u8]) -> bool {
     let mut lines = bytes.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
@@ -37,8 +40,13 @@ pub fn read(bytes: &[u8], options: &Options) -> Result<Cfg> {
     let (mut rules, mut tokens, limit) = (Rules::default(), Vec::new(), options.get(&MAX_TOKEN_BYTES));
     let text = String::from_utf8_lossy(bytes);
     let damaged = matches!(text, Cow::Owned(_));
+    let mut specialised = None;
     // The blank line ends a last rule that is continued.
     for (number, line) in (1..).zip(text.lines().chain([""])) {
+        if line.trim_ascii() == FALLBACK && tokens.is_empty() && specialised.is_none() {
+            specialised = Some(std::mem::take(&mut rules).finish(options)?);
+            continue;
+        }
         if tokens.is_empty() {
             rules.line = Some(number);
         }
@@ -51,7 +59,10 @@ pub fn read(bytes: &[u8], options: &Options) -> Result<Cfg> {
             tokens.clear();
         }
     }
-    rules.finish(options)
+    let last = rules.finish(options)?;
+    let Some(mut cfg) = specialised else { return Ok(last) };
+    cfg.fallback = Some(last.into());
+    Ok(cfg)
 }
 
 fn scan(line: &str, tokens: &mut Vec<Token>, check: impl Fn(&str) -> Result<()>) -> Result<()> {
@@ -149,7 +160,7 @@ impl Cfg {
             // Writing to a string cannot fail. Rust writes no exponent, which NLTK would refuse.
             let _ = if self.weighted { writeln!(text, " [{}]", rule.probability) } else { writeln!(text) };
         }
-        text
+        text + &self.fallback.as_ref().map_or(String::new(), |original| format!("{FALLBACK}\n{}", original.to_text()))
     }
 }
 

@@ -6,7 +6,7 @@ use super::model::DependencyParser;
 use super::network::{Network, Shape, Weights};
 use crate::base::error::Result;
 use crate::classify::file::{load_embeddings, load_weights, write_parameters};
-use crate::format::container::{Sections, Writer, impossible, require};
+use crate::format::container::{Sections, Writer, require};
 use crate::format::files::{Source, write_whole};
 use crate::numeric::simd::LINE;
 
@@ -47,7 +47,7 @@ impl DependencyParser {
             labels.len() > 0 && labels.len() == places.len() && labels.iter().all(|label| !label.contains('\t')),
             "labels",
         )?;
-        let sizes: [u32; 5] = file.numbers("network.shape")?.try_into().map_err(|_| impossible("network.shape"))?;
+        let sizes: [u32; 5] = file.array("network.shape")?;
         let sizes @ [embedding, low, high, arc, label] = sizes.map(|size| size as usize);
         require(sizes.iter().all(|size| size.is_multiple_of(LINE) && (1..1 << 16).contains(size)), "network.shape")?;
         let shape = Shape { embedding, hidden: [low, high], arc, label, tags: tags.len(), labels: labels.len() };

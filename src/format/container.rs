@@ -1,5 +1,7 @@
 //! The model file: a header, named little-endian sections, and a checksum. docs/formats.md has the layout.
 
+use std::cell::Cell;
+
 use bytemuck::Pod;
 use half::f16;
 
@@ -47,6 +49,11 @@ impl Writer {
         self.bytes.resize(self.bytes.len().next_multiple_of(ALIGN), 0);
     }
 
+    /// Adds a section of records whose fields are all four bytes long.
+    pub fn records<T: Pod>(&mut self, name: &str, records: &[T]) {
+        self.numbers::<u32>(name, bytemuck::cast_slice(records));
+    }
+
     /// Adds a section of numbers at half precision.
     pub fn halves(&mut self, name: &str, numbers: impl Iterator<Item = f32>) {
         self.numbers(name, &numbers.map(|x| f16::from_f32(x).to_bits()).collect::<Vec<_>>());
@@ -55,6 +62,11 @@ impl Writer {
     /// Adds a section of strings, none of which holds a line feed.
     pub fn lines<'a>(&mut self, name: &str, lines: impl Iterator<Item = &'a str>) {
         self.numbers(name, lines.flat_map(|line| [line, "\n"]).collect::<String>().as_bytes());
+    }
+
+    /// Adds a section of one such string.
+    pub fn line(&mut self, name: &str, line: &str) {
+        self.lines(name, [line].into_iter());
     }
 
     /// Adds a section of names and their values.
@@ -76,6 +88,8 @@ pub struct Sections<'a> {
     all: Vec<Section<'a>>,
     /// Which of the sections of one name is read.
     pub member: usize,
+    /// The next section, where they are read in the order that they were written.
+    next: Option<Cell<usize>>,
 }
 
 impl<'a> Sections<'a> {
@@ -109,7 +123,22 @@ impl<'a> Sections<'a> {
             sections.push(section);
             rest = after;
         }
-        Ok(Self { all: sections, member: 0 })
+        Ok(Self { all: sections, member: 0, next: None })
+    }
+
+    /// From now on each read takes the next section, which must have the name asked for.
+    pub fn in_order(self) -> Self {
+        Self { next: Some(Cell::new(0)), ..self }
+    }
+
+    /// A section of so many numbers.
+    pub fn array<T: Pod, const N: usize>(&self, name: &str) -> Result<[T; N]> {
+        self.numbers(name)?.try_into().map_err(|_| impossible(name))
+    }
+
+    /// A section of one string.
+    pub fn line(&self, name: &str) -> Result<&'a str> {
+        self.lines(name)?.next().ok_or_else(|| impossible(name))
     }
 
     /// A section of numbers.
@@ -121,6 +150,17 @@ impl<'a> Sections<'a> {
         target.copy_from_slice(bytes);
         swap_if_big_endian::<T>(target);
         Ok(numbers)
+    }
+
+    /// A section of numbers below `end`.
+    pub fn indices<T: Pod + Into<u64>>(&self, name: &str, end: usize) -> Result<Vec<T>> {
+        let numbers = self.numbers::<T>(name)?;
+        require(numbers.iter().fold(true, |all, &number| all & (number.into() < end as u64)), name).map(|()| numbers)
+    }
+
+    /// A section of records whose fields are all four bytes long.
+    pub fn records<T: Pod>(&self, name: &str) -> Result<Vec<T>> {
+        bytemuck::try_cast_slice(&self.numbers::<u32>(name)?).map(<[T]>::to_vec).map_err(|_| impossible(name))
     }
 
     /// A section of finite numbers.
@@ -168,7 +208,10 @@ impl<'a> Sections<'a> {
     }
 
     fn bytes(&self, name: &str) -> Result<&'a [u8]> {
-        let section = self.named(name).nth(self.member);
+        let section = match &self.next {
+            Some(next) => self.all.get(next.replace(next.get() + 1)).filter(|(known, _)| *known == name.as_bytes()),
+            None => self.named(name).nth(self.member),
+        };
         section.map(|&(_, bytes)| bytes).ok_or_else(|| Error::damaged(format!("it has no `{name}` section")))
     }
 }

@@ -3,6 +3,7 @@
 use super::files::{Source, utf8};
 use super::records::Records;
 use super::sentences::{Input, Limits};
+use super::treebank::word_classes;
 use crate::base::error::{Error, Result, excerpt};
 use crate::base::options::Options;
 use crate::base::settings::{INPUT, TERMINALS};
@@ -11,7 +12,7 @@ use crate::syntax::sentence::Token;
 
 impl Corpus {
     /// Reads sentences in the form that the `input` option names, and skips blank lines. Under the
-    /// `terminals` option it keeps their tags in place of their words.
+    /// `terminals` option it keeps their tags in place of their words, and under `word-classes` their classes.
     pub fn load(source: Source, options: &Options) -> Result<Self> {
         read(source, options).map_err(|error| source.blame(error))
     }
@@ -20,7 +21,7 @@ impl Corpus {
 fn read(source: Source, options: &Options) -> Result<Corpus> {
     let (input, over_tags) = (Input::named(options.text(&INPUT)), options.text(&TERMINALS) == Some("tags"));
     let (mut records, mut corpus) = (Records::new(source.open_text(options)?, input), Corpus::default());
-    let limits = Limits::new(options);
+    let (limits, classes) = (Limits::new(options), word_classes(options)?);
     corpus.file = source.name();
     loop {
         let batch = records.batch(1024)?;
@@ -31,8 +32,11 @@ fn read(source: Source, options: &Options) -> Result<Corpus> {
             let mut add = || {
                 let sentence = input.read(utf8(&record.bytes)?)?;
                 limits.check(&sentence)?;
-                let terminals =
-                    sentence.tokens().iter().map(|token| if over_tags { tag(token) } else { Ok(token.text.as_str()) });
+                let terminals = sentence.tokens().iter().map(|token| match &classes {
+                    Some(classes) => Ok(classes.of(&token.text)),
+                    None if over_tags => tag(token),
+                    None => Ok(token.text.as_str()),
+                });
                 corpus.push(terminals.collect::<Result<Vec<_>>>()?, record.line);
                 Ok(())
             };

@@ -1,6 +1,7 @@
 //! Reading and writing: files, bracketed trees, sentences, pictures and the model container.
 
 pub mod brackets;
+pub mod columns;
 pub mod conll;
 pub mod container;
 mod corpus;

@@ -1,4 +1,4 @@
-//! Line plots, as SVG.
+//! Line plots, as SVG. A series of one point has its name beside it.
 
 use super::draw::xml_text;
 
@@ -56,6 +56,11 @@ impl Plot<'_> {
             svg.extend(
                 points.map(|[x, y]| format!("<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"3\" fill=\"{colour}\"/>\n")),
             );
+            if let [only] = series.points[..] {
+                let [x, y] = [0, 1].map(|axis| self.pixel(axis, only[axis]));
+                svg += &text(x, y - 7.0, &format!("fill=\"{colour}\" font-size=\"11\""), series.name);
+                continue;
+            }
             let middle = left + (right - left) * (number as f64 + 0.5) / self.series.len() as f64;
             svg += &text(middle, top - 16.0, &format!("fill=\"{colour}\" font-weight=\"bold\""), series.name);
         }

@@ -7,17 +7,21 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::brackets;
+use super::columns::{self, is_columns};
 use super::conll::{self, is_conll};
 use super::files::{Source, write_whole};
 use crate::base::error::{Error, Result};
 use crate::base::options::{Options, Setting};
-use crate::base::settings::{HEADS, KIND, RESTYLE, TO, WEIGHT};
+use crate::base::settings::{HEADS, KIND, RESTYLE, SCHEME, TO, WEIGHT, WORD_CLASSES};
 use crate::syntax::bracketing::Conventions;
+use crate::syntax::classes::WordClasses;
 use crate::syntax::clean::Cleaner;
 use crate::syntax::dependencies::Dependencies;
 use crate::syntax::heads::HeadTable;
 use crate::syntax::restyle::Restyling;
+use crate::syntax::schemes::Scheme;
 use crate::syntax::spelling::is_space;
+use crate::syntax::tasks::Task;
 use crate::syntax::tree::{Node, Tree};
 use crate::syntax::treebank::{Entry, Treebank};
 
@@ -25,7 +29,7 @@ const EXTENSIONS: &[&str] =
     &["mrg", "psd", "ptb", "penn", "tree", "trees", "parse", "prd", "fid", "conllu", "conll", "conllx"];
 
 impl Treebank {
-    /// Reads and cleans bracketed trees, or reads CoNLL-U. A folder gives the sentences of its files, in order of name.
+    /// Reads and cleans bracketed trees, or reads CoNLL-U or columns. A folder gives the sentences of its files, in order of name.
     pub fn load(source: Source, options: &Options) -> Result<Self> {
         let mut treebank = Self::default();
         for_each_file(source, |file| Self::read(file, file, options).map(|part| treebank.append(part)))?;
@@ -42,7 +46,14 @@ impl Treebank {
             Some("sentences") => weighed(conll::read_lines(&text, options)?),
             Some("dependencies") => weighed(conll::read(&text, options)?),
             None if is_conll(text.as_bytes()) => weighed(conll::read(&text, options)?),
-            _ => brackets::read(&text, options, |raw, _| Entry { weight, ..cleaner.clean(&raw).into() })?,
+            kind if kind.map_or_else(|| is_columns(text.as_bytes()), |kind| kind == "chunks") => {
+                let sentences = columns::read(&text, options)?.into_iter().filter(|own| !own.is_empty());
+                sentences.map(|own| Entry { weight, ..own.into() }).collect()
+            }
+            _ => brackets::read(&text, options, |raw, _| {
+                let tree = cleaner.clean(&raw);
+                Entry { weight, marked_clauses: cleaner.marked_clauses[..].into(), ..tree.into() }
+            })?,
         };
         Ok(Self { entries, file: file.name() })
     }
@@ -56,9 +67,24 @@ impl Treebank {
     pub fn write(&self, out: &mut dyn Write, options: &Options) -> Result<()> {
         let (conventions, restyling, table) =
             (Conventions::if_asked(options)?, Restyling::new(options)?, head_table(options)?);
+        let classes = word_classes(options)?;
+        if classes.is_some() && !matches!(options.text(&TO), Some("tags" | "tagged")) {
+            return Err(Error::usage("word classes are written only with `to` tags or tagged"));
+        }
         for entry in &self.entries {
             let has_phrases = entry.dependencies.is_none() || entry.confidence.is_some();
-            let form = options.text(&TO).unwrap_or(if has_phrases { "brackets" } else { "conllu" });
+            let usual = if entry.chunks.is_some() {
+                "chunks"
+            } else if has_phrases {
+                "brackets"
+            } else {
+                "conllu"
+            };
+            let form = options.text(&TO).unwrap_or(usual);
+            if form == "chunks" || form == "json" && entry.chunks.is_some() {
+                write_chunks(entry, form, options, out).map_err(|error| self.blame(error))?;
+                continue;
+            }
             let changed: Option<Entry> = match (&entry.dependencies, &conventions) {
                 (_, Some(_)) if !has_phrases => return Err(Error::usage("`unlabelled` needs bracketed trees")),
                 (_, Some(conventions)) if conventions.apply(&entry.tree).is_none() => continue,
@@ -69,7 +95,7 @@ impl Treebank {
                 }
                 (None, None) => None,
             };
-            write_entry(changed.as_ref().unwrap_or(entry), form, &table, out)?;
+            write_entry(changed.as_ref().unwrap_or(entry), form, &table, classes.as_ref(), out)?;
         }
         Ok(())
     }
@@ -86,8 +112,23 @@ pub fn head_table(options: &Options) -> Result<HeadTable> {
     file.read_text(options).and_then(|text| HeadTable::parse(&text)).map_err(|error| file.blame(error))
 }
 
-fn write_entry(entry: &Entry, form: &str, table: &HeadTable, out: &mut dyn Write) -> Result<()> {
-    let line = |token: fn((&str, &str)) -> String| entry.tagged().map(token).collect::<Vec<_>>().join(" ");
+/// The list that the `word-classes` option names, if it is set.
+pub fn word_classes(options: &Options) -> Result<Option<WordClasses>> {
+    let read = |file: Source| {
+        file.read_text(options).and_then(|text| WordClasses::parse(&text)).map_err(|error| file.blame(error))
+    };
+    options.text(&WORD_CLASSES).map(Path::new).map(Source::Path).map(read).transpose()
+}
+
+fn write_entry(
+    entry: &Entry,
+    form: &str,
+    table: &HeadTable,
+    classes: Option<&WordClasses>,
+    out: &mut dyn Write,
+) -> Result<()> {
+    let tagged = || entry.tagged().map(|(tag, word)| (classes.map_or(tag, |classes| classes.of(word)), word));
+    let line = |token: fn((&str, &str)) -> String| tagged().map(token).collect::<Vec<_>>().join(" ");
     Ok(match (form, &entry.dependencies, entry.confidence) {
         ("tokens", ..) => writeln!(out, "{}", line(|(_, word)| without_spaces(word))),
         ("tags", ..) => writeln!(out, "{}", line(|(tag, _)| without_spaces(tag))),
@@ -104,6 +145,16 @@ fn write_entry(entry: &Entry, form: &str, table: &HeadTable, out: &mut dyn Write
             return Err(Error::usage("dependencies become brackets only through a trained model; name one with -m"));
         }
         _ => writeln!(out, "{}", entry.tree),
+    }?)
+}
+
+fn write_chunks(entry: &Entry, form: &str, options: &Options, out: &mut dyn Write) -> Result<()> {
+    let own = entry.to_chunks(Task::new(options))?;
+    Ok(match options.text(&SCHEME).and_then(Scheme::named) {
+        _ if own.is_empty() => Ok(()),
+        _ if form == "json" => writeln!(out, "{}", own.to_json()),
+        Some(scheme) => write!(out, "{}", own.in_scheme(scheme)?),
+        None => write!(out, "{own}"),
     }?)
 }
 

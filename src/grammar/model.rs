@@ -122,7 +122,18 @@ impl Grammar {
     /// A written grammar's precision and recall against a target, and its likelihood of held-out sentences,
     /// as a JSON object.
     pub fn judge(&self, target: Option<&Self>, held_out: Option<&Corpus>, options: &Options) -> Result<Value> {
-        self.written("judging")?.judge(target.map(|target| target.written("judging")).transpose()?, held_out, options)
+        self.written("judging")?.judge(
+            target.map(|target| target.written("judging").map(Arc::as_ref)).transpose()?,
+            held_out,
+            options,
+        )
+    }
+
+    /// A written grammar made smaller and less ambiguous for the domain of some trees. It falls back on this one.
+    pub fn specialise(&self, treebank: &Treebank, options: &Options) -> Result<Self> {
+        let (cfg, trees, covered) = self.written("specialising")?.specialise(treebank, options)?;
+        let record = [("trees".into(), trees.to_string()), ("covered".into(), format!("{covered:.1}"))];
+        Ok(Self(Kind::Written(Arc::new(cfg), record.into())))
     }
 
     /// A written grammar in AND-OR form.
@@ -137,7 +148,7 @@ impl Grammar {
         }
     }
 
-    fn written(&self, job: &str) -> Result<&Cfg> {
+    fn written(&self, job: &str) -> Result<&Arc<Cfg>> {
         match &self.0 {
             Kind::Written(cfg, _) => Ok(cfg),
             Kind::Trained(_) => Err(Error::usage(format!(

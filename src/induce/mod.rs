@@ -1,7 +1,8 @@
 //! Learns a PCFG from plain sentences: iterative biclustering (Tu and Honavar 2008), and then a search for
-//! a grammar with a higher posterior.
+//! a grammar with a higher posterior. Also learns word classes.
 
 mod bicluster;
+mod contexts;
 mod draft;
 mod export;
 mod groups;

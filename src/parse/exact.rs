@@ -11,10 +11,9 @@ use crate::cfg::chart::{Chart, Item, Leaf};
 use crate::cfg::count::{TreeCount, count};
 use crate::cfg::forest::Cells;
 use crate::cfg::ranked::{Ranked, Step};
-use crate::cfg::rules::{Cfg, Part};
+use crate::cfg::rules::Cfg;
 use crate::cfg::sums::Sums;
 use crate::syntax::sentence::{Sentence, Token};
-use crate::syntax::spelling::escape;
 use crate::syntax::tree::{Node, Tree, TreeBuilder, is_wrapper};
 
 /// The tag of a word that a partial tree has no other for.
@@ -36,6 +35,7 @@ pub struct Exact {
     cells: Cells,
     sums: Sums,
     best: Vec<f64>,
+    fallback: Option<Box<Exact>>,
 }
 
 impl Exact {
@@ -47,11 +47,20 @@ impl Exact {
             posteriors: options.get(&POSTERIORS),
             partial: options.get(&PARTIAL),
         };
-        Self { cfg, wanted, chart: Chart::default(), cells: Cells::default(), sums: Sums::default(), best: Vec::new() }
+        let fallback = cfg.fallback.clone().map(|original| Box::new(Self::new(original, options)));
+        Self {
+            cfg,
+            wanted,
+            chart: Chart::default(),
+            cells: Cells::default(),
+            sums: Sums::default(),
+            best: Vec::new(),
+            fallback,
+        }
     }
 
     pub fn parse(&mut self, sentence: &Sentence, with_trees: bool, budget: &Budget) -> Result<Parse, Stop> {
-        let Self { cfg, wanted, chart, cells, sums, best } = self;
+        let Self { cfg, wanted, chart, cells, sums, best, fallback } = self;
         let (tokens, mut leaves, mut unknown) = (sentence.tokens(), Vec::new(), None);
         for (position, token) in (0..).zip(tokens) {
             let before = leaves.len();
@@ -59,11 +68,14 @@ impl Exact {
             unknown = unknown.or((leaves.len() == before).then_some(token));
         }
         let (words, partial) = (tokens.len() as u32, wanted.partial && with_trees);
-        if unknown.is_some() && !partial {
+        if unknown.is_some() && !partial && fallback.is_none() {
             return Ok(self.rejected(unknown));
         }
         chart.fill(&cfg.index, tokens.len(), &leaves, budget)?;
         if !chart.derives(cfg.start, 0, words) {
+            if let Some(original) = fallback {
+                return original.parse(sentence, with_trees, budget);
+            }
             let tree = partial.then(|| self.fragments(tokens, budget)).transpose()?;
             let rejected = self.rejected(unknown);
             return Ok(match tree.map(|tree| Parse::unscored(tree, Outcome::Partial)) {
@@ -87,10 +99,10 @@ impl Exact {
             sums.expect(&forest, root, |cell, _, uses| {
                 let Item { state, span: [start, end] } = forest.item(cell);
                 if state < cfg.index.root && !cfg.names.is_word(state) && start < end {
-                    posteriors.add(start.into()..end.into(), state, uses);
+                    posteriors.add(start.into()..end.into(), cfg.label(cfg.shown(state)).unwrap_or(state), uses);
                 }
             })?;
-            parse.posteriors = posteriors.list(|label| cfg.names.name(label));
+            parse.posteriors = posteriors.list(|label| cfg.shown(label));
         }
         if with_trees {
             let (mut ranked, mut builder) = (Ranked::new(forest, best, budget)?, TreeBuilder::default());
@@ -139,12 +151,13 @@ impl Exact {
         Ok(builder.finish())
     }
 
-    /// `None` if the grammar lacks one of the tree's rules. A wrapper over the start symbol is passed over.
+    /// `None` if the grammar lacks one of the tree's rules. A wrapper over the start symbol is passed over. A
+    /// specialised grammar gives its original's figure.
     pub fn log_probability(&self, tree: &Tree) -> Option<f64> {
-        let cfg = &self.cfg;
+        let cfg = self.cfg.fallback.as_ref().unwrap_or(&self.cfg);
         let symbol = |node: Node| match node.word() {
             Some(word) if node.label().is_empty() => cfg.word(word),
-            _ => label(cfg, node.label()),
+            _ => cfg.label(node.label()),
         };
         let root = tree.node(0)?;
         let wrapped = symbol(root) != Some(cfg.start) && is_wrapper(root.label()) && root.children().count() == 1;
@@ -157,14 +170,9 @@ impl Exact {
     }
 }
 
-fn label(cfg: &Cfg, name: &str) -> Option<u32> {
-    cfg.names.get(Part::Label(name)).or_else(|| cfg.names.get(Part::Label(&escape(name))))
-}
-
 /// A word stands for its terminal or, if it has tags, for each as a nonterminal or else as a terminal.
 fn symbols_of(cfg: &Cfg, token: &Token) -> impl Iterator<Item = (u32, f32)> {
-    let tags =
-        token.tags.iter().filter_map(|(tag, weight)| Some((label(cfg, tag).or_else(|| cfg.word(tag))?, *weight)));
+    let tags = token.tags.iter().filter_map(|(tag, weight)| Some((cfg.label(tag).or_else(|| cfg.word(tag))?, *weight)));
     tags.chain(cfg.word(&token.text).filter(|_| token.tags.is_empty()).map(|word| (word, 1.0)))
 }
 
@@ -183,7 +191,7 @@ fn build(cfg: &Cfg, steps: &[Step], tokens: &[Token], builder: &mut TreeBuilder)
             }
             Step::Rule(rule) => {
                 let rule = &cfg.productions[rule as usize];
-                let name = cfg.names.name(rule.left);
+                let name = cfg.shown(rule.left);
                 log += rule.probability.ln();
                 if rule.right.is_empty() {
                     builder.empty(name);

@@ -6,13 +6,16 @@ use std::io::BufRead;
 use serde_json::Value;
 
 use super::bootstrap::Comparison;
+use super::chunks::ChunkScore;
 use super::{Attachments, Counts, Score, score, score_trees};
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::options::Options;
-use crate::base::settings::KIND;
+use crate::base::settings::{KIND, TASK};
+use crate::format::columns::is_columns;
 use crate::format::conll::is_conll;
 use crate::format::files::Source;
 use crate::format::treebank::first_file;
+use crate::syntax::tasks::Task;
 use crate::syntax::treebank::Treebank;
 
 /// A score of any kind.
@@ -26,18 +29,35 @@ pub struct Report {
 }
 
 impl Report {
-    /// Scores two files, folders or texts: of brackets, or of dependencies.
+    /// Scores two files, folders or texts: of brackets, dependencies or chunks.
     pub fn of_files(gold: Source, test: Source, options: &Options) -> Result<Self> {
-        let peeked = || [gold, test].into_iter().find_map(|source| starts_as_conll(source, options)) == Some(true);
-        if !options.text(&KIND).map_or_else(peeked, |kind| kind == "dependencies") {
-            return score(gold, test, options).map(Self::of_brackets);
-        }
-        let options = &options.clone().with(KIND.name, "dependencies")?;
-        Self::of_treebanks(&Treebank::load(gold, options)?, &Treebank::load(test, options)?, options)
+        let peeked = [gold, test].map(|source| kind_of(source, options));
+        let is_trees = |kind: &str| !matches!(kind, "dependencies" | "chunks");
+        let options = match options.text(&KIND).or(peeked.into_iter().flatten().find(|kind| !is_trees(kind))) {
+            Some("dependencies") => options.clone().with(KIND.name, "dependencies")?,
+            Some("chunks") => options.clone(),
+            _ if options.text(&TASK).is_some() => options.clone(),
+            _ => return score(gold, test, options).map(Self::of_brackets),
+        };
+        Self::of_treebanks(&Treebank::load(gold, &options)?, &Treebank::load(test, &options)?, &options)
+    }
+
+    /// Scores the last column of a column file against the one before it, as conlleval does.
+    pub fn of_guesses(both: &Treebank, options: &Options) -> Result<Self> {
+        Self::of_treebanks(&both.without_guesses()?, both, options)
     }
 
     /// Scores two treebanks.
     pub fn of_treebanks(gold: &Treebank, test: &Treebank, options: &Options) -> Result<Self> {
+        let is_shallow = gold.has_chunks() || test.has_chunks() || options.text(&TASK).is_some();
+        if is_shallow && Task::new(options) != Task::Parse {
+            let (wanted, found) = (gold.to_chunks(options)?, test.to_chunks(options)?);
+            if wanted.is_empty() {
+                return Err(gold.blame(Error::input("there are no gold sentences")));
+            }
+            let score = ChunkScore::of(&wanted, &found).map_err(|error| test.blame(error))?;
+            return Ok(Self::new(score.to_json(), &score, score.by_sentence.clone()));
+        }
         if !gold.has_dependencies() && !test.has_dependencies() && options.text(&KIND) != Some("dependencies") {
             return score_trees(gold.trees(), test.trees(), options).map(Self::of_brackets);
         }
@@ -57,15 +77,19 @@ impl Report {
         Self::new(score.to_json(), &score, score.by_sentence.clone())
     }
 
-    fn new(figures: Value, text: impl Display, by_sentence: Vec<Counts>) -> Self {
+    pub(crate) fn new(figures: Value, text: impl Display, by_sentence: Vec<Counts>) -> Self {
         Self { figures, text: text.to_string(), by_sentence }
     }
 }
 
 /// `None` for a pipe, which can be read only once, or for what cannot be read at all.
-fn starts_as_conll(source: Source, options: &Options) -> Option<bool> {
+fn kind_of(source: Source, options: &Options) -> Option<&'static str> {
     let inside = first_file(source);
     let file = inside.as_deref().map_or(source, Source::Path);
     file.size()?;
-    Some(is_conll(file.open_text(options).ok()?.fill_buf().ok()?))
+    Some(match file.open_text(options).ok()?.fill_buf().ok()? {
+        start if is_conll(start) => "dependencies",
+        start if is_columns(start) => "chunks",
+        _ => "trees",
+    })
 }

@@ -7,10 +7,10 @@ use std::fmt;
 use serde_json::{Value, json};
 
 use super::brackets::{Counts, percent};
-use crate::base::error::{Error, Result, excerpt};
+use super::pairing::same_words;
+use crate::base::error::{Error, Result};
 use crate::format::draw::printable;
 use crate::syntax::dependencies::{Column, Dependencies};
-use crate::syntax::spelling::paired;
 
 /// How well test dependencies match gold ones. It displays as the command line's tables.
 #[derive(Clone, Debug, Default)]
@@ -71,13 +71,7 @@ impl Attachments {
     }
 
     fn add(&mut self, gold: &Dependencies, test: &Dependencies) -> Result<(), String> {
-        let mut forms = (1..).zip(gold.column(Column::Form).zip(test.column(Column::Form)));
-        if let Some((number, (a, b))) = forms.find(|(_, (a, b))| a != b && paired(a) != paired(b)) {
-            return Err(format!("word {number} is `{}`, but `{}` in the gold sentence", excerpt(b), excerpt(a)));
-        }
-        if gold.len() != test.len() {
-            return Err(format!("it has {} words, but the gold sentence has {}", test.len(), gold.len()));
-        }
+        same_words(gold.column(Column::Form), test.column(Column::Form))?;
         let mut own = Counts::default();
         for word in 0..gold.len() {
             for (right, column) in self.right_tags.iter_mut().zip([Column::Upos, Column::Xpos]) {

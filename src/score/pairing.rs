@@ -2,11 +2,12 @@
 
 use super::brackets::Score;
 use super::rules::{Rules, WHOLE_LINE};
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, Result, excerpt};
 use crate::base::options::Options;
 use crate::format::brackets;
 use crate::format::files::Source;
 use crate::format::treebank::{cleaner_for, for_each_file};
+use crate::syntax::spelling::paired;
 use crate::syntax::tree::{Event, Tree, TreeBuilder};
 
 /// Scores two files, folders or texts of bracketed trees.
@@ -59,6 +60,21 @@ fn compare<'a>(
         })?;
     }
     if expected == found { Ok(score) } else { Err(Error::input(format!("there are {counts}"))) }
+}
+
+/// Fails, with the cause, unless two sentences have the same words.
+pub(super) fn same_words<'a>(
+    gold: impl ExactSizeIterator<Item = &'a str>,
+    test: impl ExactSizeIterator<Item = &'a str>,
+) -> Result<(), String> {
+    let lengths = (gold.len(), test.len());
+    if let Some((number, (a, b))) = (1..).zip(gold.zip(test)).find(|(_, (a, b))| a != b && paired(a) != paired(b)) {
+        return Err(format!("word {number} is `{}`, but `{}` in the gold sentence", excerpt(b), excerpt(a)));
+    }
+    match lengths {
+        (gold, test) if gold == test => Ok(()),
+        (gold, test) => Err(format!("it has {test} words, but the gold sentence has {gold}")),
+    }
 }
 
 /// To EVALB, all the trees on one line are one sentence.

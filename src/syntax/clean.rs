@@ -11,6 +11,8 @@ pub struct Cleaner {
     strip_lemmas: bool,
     historical: bool,
     builder: TreeBuilder,
+    /// In the last tree, the first word of each `S` that had a function tag.
+    pub marked_clauses: Vec<u32>,
 }
 
 impl Cleaner {
@@ -22,6 +24,7 @@ impl Cleaner {
             strip_lemmas: options.get(&STRIP_LEMMAS),
             historical,
             builder: TreeBuilder::default(),
+            marked_clauses: Vec::new(),
         }
     }
 
@@ -37,6 +40,7 @@ impl Cleaner {
             .take_while(|node| !node.is_tag() && is_wrapper(node.label()) && node.span().len() == raw.len())
             .count();
         self.builder.open(ROOT);
+        self.marked_clauses.clear();
         // For each open phrase of `raw`, whether it has a copy.
         let mut copied = Vec::with_capacity(32);
         for event in raw.events() {
@@ -45,6 +49,9 @@ impl Cleaner {
                     let copy = node.index() >= wrappers && !matches!(category(node.label()), "" | ROOT);
                     if copy {
                         self.builder.open(self.phrase_label(node.label()));
+                    }
+                    if node.label().starts_with("S-") && without_indices(node.label()) != "S" {
+                        self.marked_clauses.push(self.builder.words() as u32);
                     }
                     copied.push(copy);
                 }

@@ -244,6 +244,11 @@ impl TreeBuilder {
         }
     }
 
+    /// How many words there are so far.
+    pub fn words(&self) -> usize {
+        self.tree.len()
+    }
+
     /// How many phrases are open.
     pub fn depth(&self) -> usize {
         self.open.len()

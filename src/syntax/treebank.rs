@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::chunks::Chunks;
 use super::clean::Cleaner;
 use super::dependencies::{Column, Dependencies};
 use super::sentence::Sentence;
@@ -17,10 +18,14 @@ pub struct Entry {
     pub tree: Tree,
     /// Its dependencies, if it came with any.
     pub dependencies: Option<Dependencies>,
+    /// Its columns, if it came with chunk tags. Its tree then has those chunks as phrases.
+    pub chunks: Option<Box<Chunks>>,
     /// If its tree was converted from its dependencies, the share of their heads that the tree agrees with.
     pub confidence: Option<f64>,
     /// How many times it counts in training.
     pub weight: f32,
+    /// The first word of each `S` that had a function tag, which keeps its verbs out of the chunk before it.
+    pub(crate) marked_clauses: Box<[u32]>,
 }
 
 impl Entry {
@@ -43,13 +48,20 @@ impl Entry {
 
 impl From<Tree> for Entry {
     fn from(tree: Tree) -> Self {
-        Self { tree, dependencies: None, confidence: None, weight: 1.0 }
+        Self { tree, dependencies: None, chunks: None, confidence: None, weight: 1.0, marked_clauses: Box::default() }
     }
 }
 
 impl From<Dependencies> for Entry {
     fn from(dependencies: Dependencies) -> Self {
-        Self { tree: Tree::default(), dependencies: Some(dependencies), confidence: None, weight: 1.0 }
+        Self { dependencies: Some(dependencies), ..Tree::default().into() }
+    }
+}
+
+impl From<Chunks> for Entry {
+    fn from(chunks: Chunks) -> Self {
+        let tree = chunks.to_tree();
+        Self { chunks: Some(Box::new(chunks)), ..tree.into() }
     }
 }
 
@@ -59,7 +71,7 @@ impl<T: Into<Entry>> FromIterator<T> for Treebank {
     }
 }
 
-/// Cleaned trees, or dependencies, from files, folders or memory.
+/// Cleaned trees, dependencies or chunks, from files, folders or memory.
 #[derive(Clone, Debug, Default)]
 pub struct Treebank {
     pub(crate) entries: Vec<Entry>,
@@ -86,6 +98,11 @@ impl Treebank {
     /// Whether it holds dependencies that have not been converted to phrases.
     pub fn has_dependencies(&self) -> bool {
         self.entries.iter().any(|entry| entry.dependencies.is_some() && entry.confidence.is_none())
+    }
+
+    /// Whether it holds sentences of a column file.
+    pub fn has_chunks(&self) -> bool {
+        self.entries.iter().any(|entry| entry.chunks.is_some())
     }
 
     /// Adds the name of its file to an error.

@@ -449,6 +449,121 @@ static void dependencies(void) {
     tw_options_free(options);
 }
 
+static void chunking(const tw_treebank *trees) {
+    const char *columns = "owls N B-NP\nhunt V B-VP\nsmall A B-NP\nmice N I-NP\n";
+    tw_options *options = tw_options_new();
+    tw_treebank *treebank, *tagged, *combined;
+    const tw_treebank *systems[2];
+    tw_chunker *model;
+    tw_chunks *sentence;
+    tw_buffer *bytes;
+    tw_score *score;
+    size_t start, end, length, refused;
+    double f1;
+
+    OK(tw_treebank_load_memory(TEXT(columns), NULL, &treebank, &error));
+    OK(tw_treebank_save(treebank, "gold.txt", NULL, &error));
+    OK(tw_options_set(options, "method", "allis", &error));
+    OK(tw_chunker_train(treebank, options, &model, &error));
+    OK(tw_chunker_rules(model, &bytes, &error));
+    CHECK(strstr(tw_buffer_data(bytes), "if tag[0]=V then B-VP (1 of 1)"));
+    tw_buffer_free(bytes);
+    tw_chunker_free(model);
+    OK(tw_chunker_train(treebank, NULL, &model, &error));
+    FAILS(tw_chunker_rules(model, &bytes, &error), TW_ERROR_USAGE, "no rules");
+    OK(tw_chunker_save(model, "chunker.tw", &error));
+    OK(tw_chunker_save_memory(model, &bytes, &error));
+    tw_chunker_free(model);
+    FAILS(tw_chunker_load_memory(tw_buffer_data(bytes), 99, &model, &error), TW_ERROR_MODEL, "cut short");
+    tw_buffer_free(bytes);
+    OK(tw_chunker_load("chunker.tw", &model, &error));
+    OK(tw_chunker_describe(model, &bytes, &error));
+    CHECK(strstr(tw_buffer_data(bytes), "\"scheme\":\"iob2\""));
+    tw_buffer_free(bytes);
+
+    OK(tw_chunker_tag_treebank(model, treebank, NULL, &tagged, &error));
+    OK(tw_score_guesses(tagged, NULL, &score, &error));
+    OK(tw_score_get(score, "f1", &f1, &error));
+    CHECK(f1 == 100);
+    tw_score_free(score);
+    systems[0] = systems[1] = tagged;
+    OK(tw_treebank_combine(systems, systems, 2, NULL, &combined, &error));
+    CHECK(tw_treebank_size(combined) == 1);
+    tw_treebank_free(combined);
+    systems[1] = trees;
+    FAILS(tw_treebank_combine(systems, NULL, 2, NULL, &combined, &error), TW_ERROR_INPUT, "sentence 1");
+    tw_treebank_free(tagged);
+    OK(tw_chunker_tag_file(model, "gold.txt", "out.txt", NULL, NULL, &error));
+    OK(tw_chunker_tag_memory(model, TEXT("owls N\nhunt V\nmice\n"), NULL, &bytes, &refused, &error));
+    CHECK(refused == 1);
+    tw_buffer_free(bytes);
+
+    OK(tw_chunker_tag(model, TEXT("owls\nhunt\nsmall\nmice"), NULL, &sentence, &error));
+    tw_chunker_free(model);
+    CHECK(tw_chunks_word_count(sentence) == 4 && tw_chunks_column_count(sentence) == 2 && tw_chunks_count(sentence) == 3);
+    SAME(tw_chunks_get(sentence, 2, &start, &end), "NP");
+    CHECK(start == 2 && end == 4 && !tw_chunks_get(sentence, 3, NULL, NULL) && !tw_chunks_column(sentence, 0, 2, NULL));
+    SAME(tw_chunks_column(sentence, 3, 1, &length), "I-NP");
+    SAME(tw_chunks_text(sentence), "owls B-NP\nhunt B-VP\nsmall B-NP\nmice I-NP\n\n");
+    tw_chunks_free(sentence);
+    OK(tw_options_set(options, "task", "parse", &error));
+    OK(tw_treebank_get_chunks(trees, 0, options, &sentence, &error));
+    CHECK(strstr(tw_chunks_json(sentence), "{\"label\":\"VP\",\"start\":1,\"end\":3}"));
+    tw_chunks_free(sentence);
+
+    OK(tw_options_set(options, "members", "baseline,ib1", &error));
+    OK(tw_chunker_compare(treebank, treebank, options, &bytes, &score, &error));
+    OK(tw_score_get(score, "baseline/f1", &f1, &error));
+    CHECK(f1 > 50 && f1 < 100 && strstr(tw_buffer_data(bytes), ">ib1<"));
+    tw_buffer_free(bytes);
+    tw_score_free(score);
+    tw_treebank_free(treebank);
+    tw_options_free(options);
+}
+
+static void words(const tw_treebank *trees) {
+    tw_options *options = tw_options_new();
+    tw_corpus *corpus;
+    tw_phonotactics *model;
+    tw_grammar *grammar, *special;
+    tw_buffer *bytes;
+    double score;
+    int accepted;
+
+    OK(tw_corpus_load_memory(TEXT("b a\nd a\nb o\nd o\n"), NULL, &corpus, &error));
+    FAILS(tw_corpus_word_classes(corpus, NULL, &bytes, &error), TW_ERROR_INPUT, "4 different words for 100 classes");
+    OK(tw_options_set(options, "classes", "2", &error));
+    OK(tw_corpus_word_classes(corpus, options, &bytes, &error));
+    SAME(tw_buffer_data(bytes), "b\tC0\na\tC1\nd\tC0\no\tC1\n");
+    tw_buffer_free(bytes);
+
+    OK(tw_phonotactics_train(corpus, NULL, &model, &error));
+    OK(tw_phonotactics_save(model, "words.tw", &error));
+    OK(tw_phonotactics_save_memory(model, &bytes, &error));
+    tw_phonotactics_free(model);
+    FAILS(tw_phonotactics_load_memory(tw_buffer_data(bytes), 40, &model, &error), TW_ERROR_MODEL, "cut short");
+    tw_buffer_free(bytes);
+    OK(tw_phonotactics_load("words.tw", &model, &error));
+    OK(tw_phonotactics_describe(model, &bytes, &error));
+    CHECK(strstr(tw_buffer_data(bytes), "\"symbols\":4"));
+    tw_buffer_free(bytes);
+    OK(tw_phonotactics_judge(model, TEXT("b a"), NULL, &score, &accepted, &error));
+    CHECK(accepted && score > 0);
+    OK(tw_phonotactics_judge(model, TEXT("a b"), NULL, NULL, &accepted, &error));
+    CHECK(!accepted);
+    tw_phonotactics_free(model);
+    tw_corpus_free(corpus);
+
+    OK(tw_grammar_extract(trees, NULL, &grammar, &error));
+    OK(tw_grammar_specialise(grammar, trees, NULL, &special, &error));
+    tw_grammar_free(grammar);
+    OK(tw_grammar_save_memory(special, &bytes, &error));
+    CHECK(strstr(tw_buffer_data(bytes), "%fallback"));
+    tw_buffer_free(bytes);
+    tw_grammar_free(special);
+    tw_options_free(options);
+}
+
 static void *parse_on_own_thread(void *grammar) {
     tw_parser *parser;
     tw_tree *tree;
@@ -472,6 +587,8 @@ int main(void) {
     written_grammars(treebank);
     bounds(treebank);
     dependencies();
+    chunking(treebank);
+    words(treebank);
     conversion(grammar);
     documents_and_scores(grammar, treebank);
     for (i = 0; i < 8; i++) CHECK(!pthread_create(&threads[i], NULL, parse_on_own_thread, grammar));

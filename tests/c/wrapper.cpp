@@ -90,6 +90,23 @@ static void dependencies() {
     assert(DependencyParser::project(gold, gold, quick, &gold).second.write() == gold.write());
 }
 
+static void chunking(const Treebank &trees) {
+    Treebank gold = Treebank::read("owls N B-NP\nhunt V B-VP\nsmall A B-NP\nmice N I-NP\n");
+    Chunker chunker = Chunker::from_bytes(Chunker::train(gold).to_bytes());
+    Chunks sentence = chunker.tag("owls hunt small mice", {{"input", "tokens"}});
+    assert(sentence.size() == 4 && sentence.at(2, 1) == "A" && sentence.chunks().at(2).label == "NP" && sentence.chunks()[2].end == 4);
+    Treebank tagged = chunker.tag(gold);
+    assert(Score::of_guesses(tagged)["f1"] == 100 && chunker.tag_document(gold.write()) == tagged.chunks(0).text());
+    assert(Treebank::combine({tagged, tagged}, {tagged, tagged}, {{"voting", "tag-pair"}}).write() == tagged.write());
+    assert(Chunker::compare(gold, &gold, {{"members", "crf"}}).first["crf/f1"] == 100);
+    assert(Chunker::train(gold, {{"method", "mdl"}}).rules().find("[NP base] -> ") != std::string::npos);
+
+    Corpus words = Corpus::read("b a\nd a\nb o\nd o\n");
+    Phonotactics model = Phonotactics::from_bytes(Phonotactics::train(words).to_bytes());
+    assert(model.judge("b a").accepted && !model.judge("a b").accepted && words.word_classes({{"classes", "2"}}).size() == 20);
+    assert(Grammar::extract(trees).specialise(trees).to_bytes().find("%fallback") != std::string::npos);
+}
+
 int main() {
     Treebank treebank = Treebank::read(first);
     treebank.add(Tree::read(second));
@@ -106,6 +123,7 @@ int main() {
     analyses(parser);
     written_grammars(treebank);
     dependencies();
+    chunking(treebank);
     Bound bound = Bound::of(treebank);
     assert(bound["best_f1"] == Score::of(treebank, bound.treebank(), {{"unlabelled", "true"}})["f1"]);
     assert(bound.strings() == "V N\t1\t0\nN N\t1\t0\n" && Bound::plot(treebank).find("<svg") == 0);

@@ -153,11 +153,35 @@ public class BindingTest {
         assert Score.of(trees, back, Map.of()).against(Score.of(trees, trees, Map.of())).get("p") == 1;
     }
 
+    static void chunking(Path examples) {
+        Treebank trees = Treebank.load(examples.resolve("village-dev.mrg"));
+        Treebank gold = Treebank.read(trees.write(Map.of("to", "chunks")), Map.of());
+        Chunker chunker = Chunker.fromBytes(Chunker.train(gold, Map.of()).toBytes());
+        Treebank tagged = chunker.tag(gold, Map.of());
+        assert Score.ofGuesses(tagged, Map.of()).get("f1") > 99;
+        assert chunker.tagDocument(gold.write(Map.of()), true, Map.of()).equals(tagged.write(Map.of()));
+        try (Chunks found = chunker.tag("The bakér waited .", Map.of("input", "tokens"))) {
+            assert found.chunks().equals(List.of(new Chunks.Chunk("NP", 0, 2), new Chunks.Chunk("VP", 2, 3)));
+            assert found.rows().get(1).equals(List.of("bakér", "NN", "I-NP"));
+        }
+        Treebank combined = Treebank.combine(List.of(tagged, tagged), List.of(tagged, tagged), Map.of("voting", "best"));
+        assert combined.chunks(0, Map.of()).toString().equals(tagged.chunks(0, Map.of()).toString());
+        assert Chunker.compare(gold, null, Map.of("members", "baseline")).figures().get("baseline/f1") > 50;
+        assert Chunker.train(gold, Map.of("method", "tree")).rules().contains("then I-NP");
+
+        Corpus words = Corpus.read("b a\nd a\nb o\nd o\n", Map.of());
+        Phonotactics model = Phonotactics.fromBytes(Phonotactics.train(words, Map.of()).toBytes());
+        assert model.judge("b a").accepted() && !model.judge("a b").accepted();
+        assert words.wordClasses(Map.of("classes", 2)).equals("b\tC0\na\tC1\nd\tC0\no\tC1\n");
+        assert Grammar.extract(trees, Map.of()).specialise(trees, Map.of()).describe().contains("covered");
+    }
+
     public static void main(String[] arguments) throws Exception {
         thrown(AssertionError.class, () -> { assert false; });
         trainingAndScoring(Path.of(arguments[0]));
         writtenGrammars();
         bounds();
+        chunking(Path.of(arguments[0]));
         dependencies(Path.of(arguments[0]));
         try (Grammar english = Grammar.builtin("english")) {
             text(english);

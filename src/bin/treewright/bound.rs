@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{ArgMatches, Command};
-use treewright::settings::{BOUNDS, DROP_TAGS, JSON, MAX_LENGTH, TERMINALS, TIME_LIMIT, TREES};
+use treewright::settings::{BOUNDS, DROP_TAGS, JSON, MAX_LENGTH, TERMINALS, TIME_LIMIT, TREES, WORD_CLASSES};
 use treewright::{Bound, Result, Treebank, write_whole};
 
 use crate::{flags, terminal};
@@ -20,7 +20,7 @@ pub fn command() -> Command {
         .about("Find the best score that any UNTS grammar can reach on a treebank")
         .arg(flags::path("TREEBANK", "A file or folder of bracketed trees. By default, standard input"))
         .args(OUTPUTS.map(|(name, help)| flags::path(name, help).long(name).value_name("FILE")))
-        .args(flags::of(&[&[MAX_LENGTH, DROP_TAGS, TERMINALS], BOUNDS, &[TIME_LIMIT, JSON], TREES]))
+        .args(flags::of(&[&[MAX_LENGTH, DROP_TAGS, TERMINALS, WORD_CLASSES], BOUNDS, &[TIME_LIMIT, JSON], TREES]))
 }
 
 pub fn run(arguments: &ArgMatches) -> Result<ExitCode> {

@@ -3,7 +3,9 @@
 use std::process::ExitCode;
 
 use clap::{ArgMatches, Command};
-use treewright::settings::{CONVERTING, HEADS, INPUT, KBEST, KIND, MAX_WORDS, SPANS, TREES, WITH_MODEL, WRITING};
+use treewright::settings::{
+    CHUNKS, CONVERTING, HEADS, INPUT, KBEST, KIND, MAX_WORDS, SPANS, TREES, WITH_CLASSES, WITH_MODEL, WRITING,
+};
 use treewright::{Result, Treebank};
 
 use crate::{flags, terminal};
@@ -11,9 +13,18 @@ use crate::{flags, terminal};
 pub fn command() -> Command {
     Command::new("convert")
         .about("Clean a treebank and write it in another form")
-        .arg(flags::path("FILE", "A file or folder of bracketed trees or CoNLL-U. By default, standard input"))
+        .arg(flags::path("FILE", "A file or folder of bracketed trees, CoNLL-U or columns. By default, standard input"))
         .arg(flags::model().help("A trained model, with which dependencies become brackets"))
-        .args(flags::of(&[WRITING, SPANS, CONVERTING, WITH_MODEL, &[HEADS, KBEST, MAX_WORDS, KIND, INPUT], TREES]))
+        .args(flags::of(&[
+            WRITING,
+            CHUNKS,
+            SPANS,
+            CONVERTING,
+            WITH_MODEL,
+            WITH_CLASSES,
+            &[HEADS, KBEST, MAX_WORDS, KIND, INPUT],
+            TREES,
+        ]))
 }
 
 pub fn run(arguments: &ArgMatches) -> Result<ExitCode> {

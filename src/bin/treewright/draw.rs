@@ -10,8 +10,8 @@ use crate::{flags, terminal};
 
 pub fn command() -> Command {
     Command::new("draw")
-        .about("Draw trees or dependencies as terminal text or SVG")
-        .arg(flags::path("FILE", "Bracketed trees or CoNLL-U. By default, standard input"))
+        .about("Draw trees, dependencies or chunks as terminal text or SVG")
+        .arg(flags::path("FILE", "Bracketed trees, CoNLL-U or columns. By default, standard input"))
         .args(flags::of(&[DRAWING, &[KIND], TREES]))
 }
 

@@ -54,8 +54,13 @@ pub fn treebanks(
     check: fn(&Treebank) -> Result<()>,
 ) -> Result<Treebank> {
     let paths: Vec<_> = arguments.get_many::<PathBuf>(name).into_iter().flatten().collect();
-    let weights: Vec<_> =
-        arguments.get_one::<String>(WEIGHT.name).map_or(WEIGHT.default, String::as_str).split(',').collect();
+    let weights: Vec<_> = arguments
+        .try_get_one::<String>(WEIGHT.name)
+        .ok()
+        .flatten()
+        .map_or(WEIGHT.default, String::as_str)
+        .split(',')
+        .collect();
     if weights.len() != paths.len() && weights != [WEIGHT.default] {
         return Err(Error::usage(format!(
             "--weight needs one number for each of the {} treebanks, with commas between",

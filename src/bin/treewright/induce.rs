@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{ArgMatches, Command};
-use treewright::settings::{INDUCTION, INPUT, MAX_WORDS, SEED, TERMINALS};
+use treewright::settings::{INDUCTION, INPUT, MAX_WORDS, SEED, TERMINALS, WORD_CLASSES};
 use treewright::{Corpus, Grammar, Result};
 
 use crate::{flags, terminal};
@@ -19,7 +19,7 @@ pub fn command() -> Command {
                 .long("and-or")
                 .value_name("FILE"),
         )
-        .args(flags::of(&[INDUCTION, &[SEED, INPUT, TERMINALS, MAX_WORDS]]))
+        .args(flags::of(&[INDUCTION, &[SEED, INPUT, TERMINALS, WORD_CLASSES, MAX_WORDS]]))
 }
 
 pub fn run(arguments: &ArgMatches) -> Result<ExitCode> {

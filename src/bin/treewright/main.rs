@@ -1,6 +1,8 @@
 //! The command line: a thin front end to the library, with one file for each command.
 
 mod bound;
+mod chunk;
+mod classes;
 mod completions;
 mod convert;
 mod deps;
@@ -14,9 +16,11 @@ mod judge;
 mod likelihood;
 mod manual;
 mod parse;
+mod phonotactics;
 mod reestimate;
 mod sample;
 mod score;
+mod specialise;
 mod terminal;
 mod train;
 
@@ -37,10 +41,14 @@ const COMMANDS: &[Entry] = &[
     (extract::command, extract::run),
     (sample::command, sample::run),
     (reestimate::command, reestimate::run),
+    (specialise::command, specialise::run),
     (induce::command, induce::run),
     (judge::command, judge::run),
     (bound::command, bound::run),
     (deps::command, deps::run),
+    (chunk::command, chunk::run),
+    (classes::command, classes::run),
+    (phonotactics::command, phonotactics::run),
     (convert::command, convert::run),
     (heads::command, heads::run),
     (draw::command, draw::run),

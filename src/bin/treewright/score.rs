@@ -3,14 +3,14 @@
 use std::process::ExitCode;
 
 use clap::{ArgMatches, Command};
-use treewright::settings::{JSON, KIND, SCORING, SPANS, TREES};
+use treewright::settings::{JSON, KIND, SCORING, SPANS, TASK, TREES};
 use treewright::{Report, Result};
 
 use crate::{flags, terminal};
 
 pub fn command() -> Command {
     Command::new("score")
-        .about("Score trees or dependencies against gold ones")
+        .about("Score trees, dependencies or chunks against gold ones")
         .arg(flags::path("GOLD", "The right trees").required(true))
         .arg(flags::path("TEST", "The trees to judge. By default, standard input"))
         .arg(
@@ -18,7 +18,7 @@ pub fn command() -> Command {
                 .long("against")
                 .value_name("FILE"),
         )
-        .args(flags::of(&[SCORING, SPANS, &[JSON, KIND], TREES]))
+        .args(flags::of(&[SCORING, SPANS, &[JSON, KIND, TASK], TREES]))
 }
 
 pub fn run(arguments: &ArgMatches) -> Result<ExitCode> {
@@ -32,7 +32,6 @@ pub fn run(arguments: &ArgMatches) -> Result<ExitCode> {
     if left_out > 0 {
         terminal::tell(format!("EVALB's rules leave out {left_out} of {} sentences", figures["sentences"]));
     }
-    let Report { figures, text, .. } =
-        if arguments.contains_id("against") { report.against(&score("against")?)? } else { report };
-    terminal::print(|out| Ok(if options.get(&JSON) { writeln!(out, "{figures}") } else { write!(out, "{text}") }?))
+    let report = if arguments.contains_id("against") { report.against(&score("against")?)? } else { report };
+    terminal::print_report(&report, &options)
 }

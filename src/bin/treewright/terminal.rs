@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::Value;
 use treewright::settings::JSON;
-use treewright::{Grammar, Notice, Options, Result, Source};
+use treewright::{Grammar, Notice, Options, Report, Result, Source};
 
 const STEPS: u64 = 1000;
 
@@ -30,6 +30,11 @@ pub fn print(write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<ExitCod
 /// Writes a grammar to its file, or to standard output.
 pub fn deliver(grammar: &Grammar, path: Option<&Path>) -> Result<ExitCode> {
     print(|out| path.map_or_else(|| Ok(out.write_all(&grammar.to_bytes())?), |path| grammar.save(path)))
+}
+
+/// Writes a score as JSON or, by default, as tables.
+pub fn print_report(Report { figures, text, .. }: &Report, options: &Options) -> Result<ExitCode> {
+    print(|out| Ok(if options.get(&JSON) { writeln!(out, "{figures}") } else { write!(out, "{text}") }?))
 }
 
 /// Writes an object as JSON or, by default, a field a line.

@@ -22,6 +22,11 @@ public final class Corpus extends Handle {
             set -> new Corpus(Library.create("tw_corpus_load_memory", bytes, (long) bytes.length, set)));
     }
 
+    /** Learns word classes, and gives the text of the file that the option "word-classes" reads. */
+    public String wordClasses(Map<String, ?> options) {
+        return Options.watched(options, done -> true, set -> Library.text("tw_corpus_word_classes", this, set));
+    }
+
     /** The number of sentences. */
     public int size() {
         return Math.toIntExact(Library.invoke(Long.class, "tw_corpus_size", this));

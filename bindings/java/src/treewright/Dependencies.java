@@ -1,7 +1,6 @@
 package treewright;
 
 import com.sun.jna.Pointer;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.stream.LongStream;
@@ -34,8 +33,6 @@ public final class Dependencies extends Handle {
     }
 
     private String column(long word, long column) {
-        long[] length = new long[1];
-        Pointer start = Library.invoke(Pointer.class, "tw_dependencies_column", this, word, column, length);
-        return new String(start.getByteArray(0, (int) length[0]), StandardCharsets.UTF_8);
+        return Library.counted("tw_dependencies_column", this, word, column);
     }
 }

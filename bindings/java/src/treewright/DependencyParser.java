@@ -1,18 +1,17 @@
 package treewright;
 
 import com.sun.jna.Pointer;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.DoublePredicate;
 
-/** A trained tagger and dependency parser. Threads may share it. Interrupting a thread cancels its long call. */
-public final class DependencyParser extends Handle {
+/** A trained tagger and dependency parser. */
+public final class DependencyParser extends Model {
     /** A parser, and the treebank that was rewritten or projected to train it. */
     public record Transferred(DependencyParser parser, Treebank treebank) {}
 
     private DependencyParser(Pointer address) {
-        super(address, "tw_deps_free");
+        super(address, "tw_deps");
     }
 
     /** Learns from a treebank of dependencies. */
@@ -49,21 +48,6 @@ public final class DependencyParser extends Handle {
         return new DependencyParser(Library.create("tw_deps_load_memory", bytes, (long) bytes.length));
     }
 
-    /** Writes a model file, whole or not at all. */
-    public void save(Path path) {
-        Library.call("tw_deps_save", this, path);
-    }
-
-    /** The bytes of its model file. */
-    public byte[] toBytes() {
-        return Library.bytes("tw_deps_save_memory", this);
-    }
-
-    /** Its sizes and how it was made, as JSON. */
-    public String describe() {
-        return Library.text("tw_deps_describe", this);
-    }
-
     /** Parses one sentence in the form that the option "input" names, by default CoNLL-U. */
     public Dependencies parse(String sentence, Map<String, ?> options) {
         byte[] text = Library.utf8(sentence);
@@ -78,21 +62,12 @@ public final class DependencyParser extends Handle {
 
     /** What {@code treewright deps parse} writes for this input. A refusal throws if strict. */
     public String parseDocument(String input, boolean strict, Map<String, ?> options) {
-        byte[] text = Library.utf8(input);
-        long[] output = new long[1];
-        return Options.watched(options, done -> true, set -> {
-            Library.call("tw_deps_parse_memory", this, text, (long) text.length, set, output, strict ? null : new long[1]);
-            return new String(Library.contents(new Pointer(output[0])), StandardCharsets.UTF_8);
-        });
+        return answerDocument("tw_deps_parse_memory", input, strict, options);
     }
 
     /** The same, from one file to another in constant memory. Returns how many sentences were refused. */
     public long parseFile(Path input, Path output, boolean strict, Map<String, ?> options) {
-        long[] refused = new long[1];
-        return Options.watched(options, done -> true, set -> {
-            Library.call("tw_deps_parse_file", this, input, output, set, strict ? null : refused);
-            return refused[0];
-        });
+        return answerFile("tw_deps_parse_file", input, output, strict, options);
     }
 
     private static Transferred transferred(long[] model, Pointer treebank) {

@@ -80,6 +80,12 @@ public final class Grammar extends Handle {
             set -> new Grammar(Library.create("tw_grammar_reestimate", this, corpus, set)));
     }
 
+    /** A written grammar made less ambiguous for the domain of some trees. It falls back on this one. */
+    public Grammar specialise(Treebank treebank, Map<String, ?> options) {
+        return Options.watched(options, done -> true,
+            set -> new Grammar(Library.create("tw_grammar_specialise", this, treebank, set)));
+    }
+
     /** A copy of a written grammar in AND-OR form. */
     public Grammar andOr() {
         return new Grammar(Library.create("tw_grammar_and_or", this));

@@ -84,6 +84,13 @@ final class Library {
         return text == null ? null : text.getString(0, "UTF-8");
     }
 
+    /** The same, for a function that gives the length last. */
+    static String counted(String name, Object... arguments) {
+        long[] length = new long[1];
+        Pointer start = invoke(Pointer.class, name, append(arguments, length));
+        return new String(start.getByteArray(0, (int) length[0]), StandardCharsets.UTF_8);
+    }
+
     /** UTF-8, refusing half a surrogate pair where getBytes would write a question mark. */
     static byte[] utf8(String text) {
         try {

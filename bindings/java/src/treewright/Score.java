@@ -6,11 +6,11 @@ import java.util.Map;
 
 /** How well test trees match gold trees. {@link #toString} gives the command line's tables. */
 public final class Score extends Handle {
-    private Score(Pointer address) {
+    Score(Pointer address) {
         super(address, "tw_score_free");
     }
 
-    /** Scores two files or folders of bracketed trees or of dependencies. */
+    /** Scores two files or folders of bracketed trees, dependencies or chunks. */
     public static Score of(Path gold, Path test, Map<String, ?> options) {
         return Options.with(options, set -> new Score(Library.create("tw_score_files", gold, test, set)));
     }
@@ -18,6 +18,11 @@ public final class Score extends Handle {
     /** Scores two treebanks. */
     public static Score of(Treebank gold, Treebank test, Map<String, ?> options) {
         return Options.with(options, set -> new Score(Library.create("tw_score_treebanks", gold, test, set)));
+    }
+
+    /** Scores the last column of a column file against the one before it, as conlleval does. */
+    public static Score ofGuesses(Treebank both, Map<String, ?> options) {
+        return Options.with(options, set -> new Score(Library.create("tw_score_guesses", both, set)));
     }
 
     /** The paired bootstrap against another system's score, with the figures "difference", "low", "high" and "p". */

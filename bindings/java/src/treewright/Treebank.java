@@ -2,16 +2,18 @@ package treewright;
 
 import com.sun.jna.Pointer;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
-/** Cleaned trees or dependencies, each with its weight in training. It never changes, so threads may share it. */
+/** Trees, dependencies or chunks, each with its weight in training. It never changes, so threads may share it. */
 public final class Treebank extends Handle {
     Treebank(Pointer address) {
         super(address, "tw_treebank_free");
     }
 
-    /** Reads the bracketed trees, or the CoNLL-U, of a file or folder. */
+    /** Reads the bracketed trees, CoNLL-U or columns of a file or folder. */
     public static Treebank load(Path path) {
         return load(path, Map.of());
     }
@@ -21,7 +23,7 @@ public final class Treebank extends Handle {
         return Options.with(options, set -> new Treebank(Library.create("tw_treebank_load", path, set)));
     }
 
-    /** Reads bracketed trees or CoNLL-U from memory. */
+    /** Reads bracketed trees, CoNLL-U or columns from memory. */
     public static Treebank read(String text, Map<String, ?> options) {
         byte[] bytes = Library.utf8(text);
         return Options.with(options,
@@ -42,6 +44,29 @@ public final class Treebank extends Handle {
         return treebank;
     }
 
+    /** Combines systems' chunks. {@code heldOut} is empty, or has each system's guesses after gold tags. */
+    public static Treebank combine(List<Treebank> systems, List<Treebank> heldOut, Map<String, ?> options) {
+        if (!heldOut.isEmpty() && heldOut.size() != systems.size())
+            throw new IllegalArgumentException("each system needs its held-out guesses");
+        List<Treebank> held = new ArrayList<>();
+        try {
+            long[] outputs = acquire(systems, held), trials = heldOut.isEmpty() ? null : acquire(heldOut, held);
+            return Options.watched(options, done -> true,
+                set -> new Treebank(Library.create("tw_treebank_combine", outputs, trials, (long) outputs.length, set)));
+        } finally {
+            held.forEach(Handle::release);
+        }
+    }
+
+    private static long[] acquire(List<Treebank> treebanks, List<Treebank> held) {
+        long[] addresses = new long[treebanks.size()];
+        for (int index = 0; index < addresses.length; index++) {
+            addresses[index] = Pointer.nativeValue(treebanks.get(index).acquire());
+            held.add(treebanks.get(index));
+        }
+        return addresses;
+    }
+
     /** The number of trees. */
     public int size() {
         return Math.toIntExact(Library.invoke(Long.class, "tw_treebank_size", this));
@@ -56,6 +81,12 @@ public final class Treebank extends Handle {
     public Dependencies dependencies(int index) {
         long place = Objects.checkIndex(index, size());
         return new Dependencies(Library.create("tw_treebank_get_dependencies", this, place));
+    }
+
+    /** A copy of one sentence, as chunks. A tree gives what the option "task" names. */
+    public Chunks chunks(int index, Map<String, ?> options) {
+        long place = Objects.checkIndex(index, size());
+        return Options.with(options, set -> new Chunks(Library.create("tw_treebank_get_chunks", this, place, set)));
     }
 
     /** The share of a converted sentence's heads that its tree agrees with. */

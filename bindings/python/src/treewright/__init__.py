@@ -9,6 +9,8 @@ releases the GIL. Objects free themselves, or at once with ``close()`` or a ``wi
 """
 
 from ._bound import Bound
+from ._chunker import Chunker, combine
+from ._chunks import Chunk, Chunks
 from ._corpus import Corpus
 from ._dependencies import Dependencies, Word
 from ._dependency_parser import DependencyParser
@@ -18,7 +20,8 @@ from ._grammar import Grammar
 from ._native import library as _library
 from ._options import option_help
 from ._parser import Analysis, Parser, Span
-from ._score import Score, score
+from ._phonotactics import Phonotactics, Verdict
+from ._score import Score, score, score_guesses
 from ._sentence import Sentence
 from ._tree import Node, Tree
 from ._treebank import Treebank
@@ -29,6 +32,9 @@ __all__ = [
     "Analysis",
     "Bound",
     "Cancelled",
+    "Chunk",
+    "Chunker",
+    "Chunks",
     "ClosedError",
     "Corpus",
     "Dependencies",
@@ -41,15 +47,19 @@ __all__ = [
     "ModelError",
     "Node",
     "Parser",
+    "Phonotactics",
     "Score",
     "Sentence",
     "Span",
     "Tree",
     "Treebank",
     "UsageError",
+    "Verdict",
     "Word",
+    "combine",
     "describe",
     "option_help",
     "score",
+    "score_guesses",
     "split_sentences",
 ]

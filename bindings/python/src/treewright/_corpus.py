@@ -4,8 +4,8 @@ import json
 import os
 from collections.abc import Iterable, Sequence
 
-from ._native import Handle, Pointer, StrPath, create, library, name, sized
-from ._options import native
+from ._native import Handle, Pointer, StrPath, create, fetch, library, name, sized
+from ._options import Progress, native, watched
 
 
 class Corpus(Handle):
@@ -26,6 +26,11 @@ class Corpus(Handle):
     def load(cls, path: StrPath, **options: object) -> "Corpus":
         """Reads a file with one sentence a line."""
         return cls._holding(create(library.tw_corpus_free, library.tw_corpus_load, name(path), native(options)))
+
+    def word_classes(self, *, progress: Progress | None = None, **options: object) -> str:
+        """Learns word classes, and gives the text of the file that the option `word_classes` reads."""
+        with watched(options, progress) as settings:
+            return fetch(library.tw_corpus_word_classes, self._pointer, settings).decode()
 
     def __len__(self) -> int:
         return int(library.tw_corpus_size(self._pointer))

@@ -3,23 +3,18 @@
 import ctypes
 import json
 from collections.abc import Sequence
-from typing import Any
 
 from ._dependencies import Dependencies
-from ._native import Handle, Pointer, StrPath, call, contents, create, fetch, library, name, sized
+from ._model import Model
+from ._native import Pointer, StrPath, create, library, sized
 from ._options import Progress, native, watched
 from ._treebank import Treebank, Trees, as_treebank
 
 
-class DependencyParser(Handle):
+class DependencyParser(Model):
     """A trained tagger and dependency parser. It never changes, threads may share it, and it pickles."""
 
-    def __init__(self) -> None:
-        raise TypeError("use a class method, such as DependencyParser.train or DependencyParser.load")
-
-    @classmethod
-    def _from(cls, function: object, *arguments: object) -> "DependencyParser":
-        return cls._holding(create(library.tw_deps_free, function, *arguments))
+    _prefix = "tw_deps"
 
     @classmethod
     def _with_treebank(cls, function: object, *arguments: object) -> tuple["DependencyParser", Treebank]:
@@ -31,7 +26,7 @@ class DependencyParser(Handle):
     def train(cls, treebank: Trees, *, progress: Progress | None = None, **options: object) -> "DependencyParser":
         """Learns from a treebank of dependencies, or the path of one. Ctrl-C cancels it."""
         with watched(options, progress) as settings:
-            return cls._from(library.tw_deps_train, as_treebank(treebank, options), settings)
+            return cls._from("train", as_treebank(treebank, options), settings)
 
     @classmethod
     def adapt(
@@ -60,28 +55,6 @@ class DependencyParser(Handle):
             treebanks = (None if own is None else as_treebank(own, options) for own in (source, translations, trees))
             return cls._with_treebank(library.tw_deps_project, *treebanks, settings)
 
-    @classmethod
-    def load(cls, path: StrPath) -> "DependencyParser":
-        """Reads and checks a model file."""
-        return cls._from(library.tw_deps_load, name(path))
-
-    @classmethod
-    def from_bytes(cls, data: bytes) -> "DependencyParser":
-        """Reads and checks the bytes of a model file."""
-        return cls._from(library.tw_deps_load_memory, *sized(data))
-
-    def save(self, path: StrPath) -> None:
-        """Writes a model file, whole or not at all."""
-        call(library.tw_deps_save, self._pointer, name(path))
-
-    def to_bytes(self) -> bytes:
-        """The bytes of its model file."""
-        return fetch(library.tw_deps_save_memory, self._pointer)
-
-    def describe(self) -> dict[str, Any]:
-        """Its sizes, and how it was made."""
-        return dict(json.loads(fetch(library.tw_deps_describe, self._pointer)))
-
     def parse(self, sentence: str | Sequence[str], **options: object) -> Dependencies:
         """Parses a list of words, or text in the form that `input` names, by default CoNLL-U."""
         if not isinstance(sentence, str):
@@ -97,18 +70,8 @@ class DependencyParser(Handle):
 
     def parse_document(self, text: str | bytes, *, strict: bool = True, **options: object) -> str:
         """What ``treewright deps parse`` writes for this input. A refusal raises if `strict`."""
-        output, refused = ctypes.c_void_p(), None if strict else ctypes.byref(ctypes.c_size_t())
-        with watched(options, None) as settings:
-            call(library.tw_deps_parse_memory, self._pointer, *sized(text), settings, ctypes.byref(output), refused)
-        return contents(Pointer(output.value, library.tw_buffer_free)).decode(errors="surrogateescape")
+        return self._answer_document("parse_memory", text, strict, options)
 
     def parse_file(self, source: StrPath, target: StrPath, *, strict: bool = True, **options: object) -> int:
         """The same, from one file to another in constant memory. Returns how many sentences were refused."""
-        refused = ctypes.c_size_t()
-        with watched(options, None) as settings:
-            counter = None if strict else ctypes.byref(refused)
-            call(library.tw_deps_parse_file, self._pointer, name(source), name(target), settings, counter)
-        return refused.value
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return DependencyParser.from_bytes, (self.to_bytes(),)
+        return self._answer_file("parse_file", (source, target), strict, options)

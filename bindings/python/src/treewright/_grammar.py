@@ -95,6 +95,11 @@ class Grammar(Handle):
         with watched(options, progress) as settings:
             return self._from(library.tw_grammar_reestimate, self._pointer, as_corpus(sentences, options), settings)
 
+    def specialise(self, treebank: Trees, *, progress: Progress | None = None, **options: object) -> "Grammar":
+        """A written grammar made less ambiguous for the domain of some trees. It falls back on this one."""
+        with watched(options, progress) as settings:
+            return self._from(library.tw_grammar_specialise, self._pointer, as_treebank(treebank, options), settings)
+
     def and_or(self) -> "Grammar":
         """A copy of a written grammar in AND-OR form."""
         return self._from(library.tw_grammar_and_or, self._pointer)

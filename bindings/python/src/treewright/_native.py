@@ -30,7 +30,12 @@ def _load() -> ctypes.CDLL:
             if parameter != "void"
         ]
     # These may hold NUL, so they are read by length.
-    for function in (loaded.tw_buffer_data, loaded.tw_tree_word, loaded.tw_dependencies_column):
+    for function in (
+        loaded.tw_buffer_data,
+        loaded.tw_tree_word,
+        loaded.tw_dependencies_column,
+        loaded.tw_chunks_column,
+    ):
         function.restype = ctypes.c_void_p
     return loaded
 

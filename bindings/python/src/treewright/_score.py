@@ -14,7 +14,8 @@ from ._treebank import Treebank, Trees, as_treebank
 class Score:
     """How well test trees match gold trees, in percentages. ``str`` gives the command line's tables.
 
-    Each figure is an attribute: `precision`, `recall` and `f1` for brackets, and `uas` and `las` for dependencies.
+    Each figure is an attribute: `precision`, `recall` and `f1` for brackets and chunks,
+    and `uas` and `las` for dependencies.
     """
 
     figures: dict[str, Any]
@@ -45,6 +46,17 @@ def score(gold: Trees, test: Trees, *, against: Trees | None = None, **options: 
     result = _score(truth, test, options)
     if against is not None:
         result = create(library.tw_score_free, library.tw_score_against, result, _score(truth, against, options))
+    return as_score(result)
+
+
+def score_guesses(both: Trees, **options: object) -> Score:
+    """Scores the last column of a column file against the one before it, as conlleval does."""
+    return as_score(
+        create(library.tw_score_free, library.tw_score_guesses, as_treebank(both, options), native(options))
+    )
+
+
+def as_score(result: Pointer) -> Score:
     return Score(json.loads(library.tw_score_json(result)), library.tw_score_report(result).decode())
 
 

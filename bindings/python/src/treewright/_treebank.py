@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from ._chunks import Chunks
 from ._dependencies import Dependencies
 from ._native import Handle, Pointer, StrPath, call, create, fetch, library, name, sized
 from ._options import native
@@ -13,7 +14,7 @@ from ._tree import Tree
 
 
 class Treebank(Handle):
-    """Cleaned trees or dependencies, each with its weight in training. It never changes; ``a + b`` joins two."""
+    """Trees, dependencies or chunks, each with its weight in training. It never changes; ``a + b`` joins two."""
 
     def __init__(self, trees: Iterable[Tree] = (), weight: float = 1.0) -> None:
         """A treebank of these trees."""
@@ -24,12 +25,12 @@ class Treebank(Handle):
 
     @classmethod
     def load(cls, path: StrPath, **options: object) -> "Treebank":
-        """Reads the bracketed trees, or the CoNLL-U, of a file or folder."""
+        """Reads the bracketed trees, CoNLL-U or columns of a file or folder."""
         return cls._holding(create(library.tw_treebank_free, library.tw_treebank_load, name(path), native(options)))
 
     @classmethod
     def read(cls, text: str | bytes, **options: object) -> "Treebank":
-        """Reads bracketed trees or CoNLL-U from memory."""
+        """Reads bracketed trees, CoNLL-U or columns from memory."""
         return cls._holding(
             create(library.tw_treebank_free, library.tw_treebank_load_memory, *sized(text), native(options))
         )
@@ -54,6 +55,11 @@ class Treebank(Handle):
         """Its sentences as dependencies."""
         free, get = library.tw_dependencies_free, library.tw_treebank_get_dependencies
         return (Dependencies._holding(create(free, get, self._pointer, index)) for index in range(len(self)))
+
+    def chunks(self, **options: object) -> Iterator[Chunks]:
+        """Its sentences as chunks. A tree gives what `task` names."""
+        free, get, settings = library.tw_chunks_free, library.tw_treebank_get_chunks, native(options)
+        return (Chunks._holding(create(free, get, self._pointer, index, settings)) for index in range(len(self)))
 
     def confidence(self, index: int) -> float:
         """The share of a converted sentence's heads that its tree agrees with."""

@@ -1,0 +1,36 @@
+//! `treewright specialise`
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{ArgMatches, Command};
+use treewright::settings::{MAX_CHART_MIB, NORMALISE, SPECIALISING, TREES};
+use treewright::{Result, Treebank};
+
+use crate::{flags, terminal};
+
+pub fn command() -> Command {
+    Command::new("specialise")
+        .about("Make a written grammar less ambiguous and faster on the domain of some trees")
+        .arg(flags::path("TREEBANK", "A file or folder of bracketed trees. By default, standard input"))
+        .arg(flags::written_model())
+        .arg(flags::output("GRAMMAR", "The grammar file to write. By default, standard output"))
+        .args(flags::of(&[SPECIALISING, &[NORMALISE, MAX_CHART_MIB], TREES]))
+}
+
+pub fn run(arguments: &ArgMatches) -> Result<ExitCode> {
+    let (options, input) = (flags::options(arguments)?, arguments.get_one::<PathBuf>("TREEBANK"));
+    let output = flags::target(arguments, "output", input.into_iter().chain(arguments.get_one("model")))?;
+    let (original, treebank) = (flags::grammar(arguments, &options)?, Treebank::load(flags::source(input), &options)?);
+    let grammar = original.specialise(&treebank, &terminal::watching("Specialising", options))?;
+    let figure = |name| grammar.option(name).unwrap_or_default();
+    terminal::tell(format!(
+        "{} rules in place of {}, from the {} of {} trees that the grammar derives; {}% of held-out sentences covered",
+        grammar.describe()["rules"],
+        original.describe()["rules"],
+        figure("trees"),
+        treebank.entries().len(),
+        figure("covered"),
+    ));
+    terminal::deliver(&grammar, output)
+}

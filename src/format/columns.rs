@@ -1,0 +1,110 @@
+//! Column files: a line for each word, and a blank line after each sentence.
+
+use serde_json::{Value, json};
+
+use super::brackets::check_token;
+use crate::base::error::{Error, Result};
+use crate::base::options::Options;
+use crate::base::settings::MAX_TOKEN_BYTES;
+use crate::syntax::chunks::{Chunks, Layout, Table, is_mark};
+use crate::syntax::schemes::{Chunk, can_begin};
+
+/// The width of a file is judged from this many rows.
+const SAMPLE: usize = 100;
+
+/// `#` alone is a word, so a comment must look like `# id = 7`.
+fn is_comment(line: &str) -> bool {
+    line.starts_with("# ") && line.contains('=')
+}
+
+fn rows(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.lines().map(str::trim_ascii).filter(|line| !(line.is_empty() || is_comment(line) || is_mark(line)))
+}
+
+fn between_tabs(line: &str) -> impl Iterator<Item = &str> {
+    line.split('\t').map(str::trim_ascii).filter(|field| !field.is_empty())
+}
+
+/// Whether the first row ends in a chunk tag, and does not begin as a tree does.
+pub fn is_columns(bytes: &[u8]) -> bool {
+    let start = String::from_utf8_lossy(&bytes[..bytes.len().min(1 << 16)]);
+    let mut fields = rows(&start).next().unwrap_or_default().split_ascii_whitespace();
+    let opens_tree = |first: &str| first.len() > 1 && first.starts_with('(') && !first.contains(')');
+    !fields.next().is_some_and(opens_tree) && fields.last().is_some_and(can_begin)
+}
+
+/// The number of columns that most of the first rows have, if there are any rows.
+pub fn width_of(text: &str) -> Option<usize> {
+    let counts: Vec<_> =
+        rows(text).take(SAMPLE).map(|row| [row.split_ascii_whitespace().count(), between_tabs(row).count()]).collect();
+    let fitting =
+        |width| counts.iter().filter(move |&&[spaced, tabbed]| spaced == width || tabbed == width && width > 1);
+    // Of equals the last is taken: the first row's, and spaces before tabs.
+    counts.iter().flatten().copied().rev().max_by_key(|&width| fitting(width).count())
+}
+
+/// Each sentence's rows. Comments and marks at the very end make a sentence with no words.
+pub fn tables<'a>(text: &'a str, width: usize, token_bytes: usize) -> Result<Vec<(Table<'a>, Layout)>> {
+    let (mut sentences, mut fields, mut layout) =
+        (Vec::new(), Vec::with_capacity(text.len().min(1024) / 3), Layout::default());
+    for (number, line) in (1..).zip(text.lines().map(str::trim_ascii).chain([""])) {
+        if line.is_empty() || is_mark(line) || fields.is_empty() && is_comment(line) {
+            if !fields.is_empty() {
+                let table = Table { width, fields: std::mem::take(&mut fields) };
+                sentences.push((table, std::mem::take(&mut layout)));
+            }
+            if !(line.is_empty() && (layout.before.is_empty() || layout.before.ends_with("\n\n"))) {
+                layout.before.extend([line, "\n"]);
+                layout.has_tabs |= line.contains('\t');
+            }
+            continue;
+        }
+        let start = fields.len();
+        if start == 0 {
+            (layout.line, layout.has_tabs) = (number, line.contains('\t'));
+        }
+        fields.extend(line.split_ascii_whitespace());
+        let found = fields.len() - start;
+        if found != width {
+            // Between tabs, a word may hold spaces.
+            fields.truncate(start);
+            fields.extend(between_tabs(line));
+            if fields.len() - start != width || width == 1 {
+                let columns = if found == 1 { "column" } else { "columns" };
+                return Err(Error::input(format!("{found} {columns} where the file has {width}")).at_line(number));
+            }
+        }
+        if line.len() > token_bytes {
+            let check = |field: &&str| check_token(field, token_bytes).map_err(|error| error.at_line(number));
+            fields[start..].iter().try_for_each(check)?;
+        }
+    }
+    if !layout.before.is_empty() {
+        sentences.push((Table { width, fields }, layout));
+    }
+    Ok(sentences)
+}
+
+/// Every sentence of a file whose last column holds chunk tags.
+pub fn read(text: &str, options: &Options) -> Result<Vec<Chunks>> {
+    let sentences = tables(text, width_of(text).unwrap_or(2), options.get(&MAX_TOKEN_BYTES))?;
+    let checked = |(table, layout): (Table, Layout)| match table.width {
+        1 => Err(Error::input("there is only one column; expected words and their chunk tags").at_line(layout.line)),
+        _ => Chunks::new(&table, layout),
+    };
+    sentences.into_iter().map(checked).collect()
+}
+
+impl Chunks {
+    /// Its words, any parts of speech, and its chunks, as a JSON object.
+    pub fn to_json(&self) -> Value {
+        let words = self.words();
+        let chunk = |Chunk { start, end, label }| json!({ "label": label, "start": start, "end": end });
+        let mut object = json!({ "words": words.column(0).collect::<Value>() });
+        if words.width > 1 {
+            object["tags"] = words.column(1).collect();
+        }
+        object["chunks"] = self.chunks().into_iter().map(chunk).collect();
+        object
+    }
+}
