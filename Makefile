@@ -5,6 +5,7 @@
 # make test           test the library, the command line and every binding
 # make test-packages  install in every way, and use each install outside the checkout
 # make spark          run the Spark example on two local executors
+# make fuzz           mutate files, models and C calls: [SECONDS=600] for each
 # make lint           check formatting, lints and types
 # make generated      rewrite the header, the option reference and other files made from the code
 # make bench          time everything: JAR=... DATA=... [GRAMMARS=...]
@@ -29,7 +30,7 @@ NEED := sh scripts/need.sh
 COMPILERS := cc $(if $(SLIM),,c++ cmake libclang)
 export ABI CARGO FEATURES JNA LIB PYTHON RELEASE SLIM VERSION
 
-.PHONY: build run install dist wheel jar venv python test test-packages spark lint generated bench bench-bindings english
+.PHONY: build run install dist wheel jar venv python test test-packages fuzz spark lint generated bench bench-bindings english
 
 build:
 	@$(NEED) $(COMPILERS)
@@ -74,6 +75,10 @@ test-packages:
 	@$(NEED) $(COMPILERS) c++ cmake pkg-config git venv
 	MAKE="$(MAKE)" sh tests/packages.sh "$(TARGET)" $(ARCHIVE)
 
+fuzz: python
+	TREEWRIGHT_FUZZ_SECONDS=$(or $(SECONDS),600) $(CARGO) test --locked --test fuzz
+	TREEWRIGHT_FUZZ_SECONDS=$(or $(SECONDS),600) "$(VENV)/bin/pytest" -q -p no:cacheprovider bindings/python/tests/test_fuzz.py
+
 spark: python
 	@$(NEED) javac
 	@echo "Installing pyspark in $(VENV)" && "$(VENV)/bin/pip" install -q --disable-pip-version-check pyspark
@@ -90,7 +95,7 @@ lint: venv
 
 generated:
 	TREEWRIGHT_REGENERATE=1 $(CARGO) test --test generated
-	TREEWRIGHT_REGENERATE=1 $(CARGO) test --test c_api --test examples --test manual -- soname rust_and picture
+	TREEWRIGHT_REGENERATE=1 $(CARGO) test --test c_api --test examples --test manual --test models -- soname rust_and picture committed
 
 bench: bench-bindings
 	"$(VENV)/bin/python" benches/written.py "$(DATA)" "$(RELEASE)/treewright"
@@ -99,6 +104,7 @@ bench: bench-bindings
 	"$(VENV)/bin/pip" install -q --disable-pip-version-check python-crfsuite
 	"$(VENV)/bin/python" benches/chunking.py "$(DATA)" "$(RELEASE)/treewright"
 	"$(VENV)/bin/python" benches/words.py "$(DATA)" "$(RELEASE)/treewright"
+	"$(VENV)/bin/python" benches/growth.py "$(DATA)" "$(RELEASE)/treewright"
 	$(CARGO) bench --bench features -- "$(DATA)/craft"
 	$(CARGO) bench --bench estimators -- "$(DATA)"
 	$(CARGO) bench --bench induction -- "$(DATA)/grammars"

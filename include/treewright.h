@@ -461,6 +461,11 @@ enum tw_status tw_corpus_load_memory(const void *bytes,
 size_t tw_corpus_size(const struct tw_corpus *corpus);
 
 /**
+ * How many invalid sentences were passed over under the option "skip-invalid".
+ */
+size_t tw_corpus_skipped(const struct tw_corpus *corpus);
+
+/**
  * Learns word classes, and gives the text of the file that the option "word-classes" reads. It reports progress, and
  * can be cancelled.
  */

@@ -409,6 +409,7 @@ public:
         return Corpus(detail::get<tw_corpus *>(tw_corpus_load_memory, text.data(), text.size(), options.get()));
     }
     std::size_t size() const { return tw_corpus_size(get()); }
+    std::size_t skipped() const { return tw_corpus_skipped(get()); }
     /// The text of the file that the option "word-classes" reads.
     std::string word_classes(const Options &options = {}) const {
         return detail::text(tw_corpus_word_classes, get(), options.get());

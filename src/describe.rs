@@ -7,12 +7,11 @@ use serde_json::{Value, json};
 use crate::base::error::Result;
 use crate::base::options::Options;
 use crate::base::settings::KIND;
-use crate::cfg::text::is_grammar;
 use crate::chunk::{self, model::Chunker};
 use crate::dependency::{self, model::DependencyParser};
-use crate::format::conll::is_conll;
 use crate::format::container::{has_kind, is_model};
 use crate::format::files::Source;
+use crate::format::kinds::kind_of;
 use crate::grammar::model::Grammar;
 use crate::phonotactics::{self, Phonotactics};
 use crate::syntax::dependencies::Column;
@@ -26,12 +25,12 @@ pub fn describe(source: Source, options: &Options) -> Result<Value> {
         return Ok(Treebank::load(source, options)?.describe());
     }
     // Read once, since it may be a pipe.
-    let bytes = source.read().map_err(|error| source.blame(error))?;
+    let bytes = source.read(options).map_err(|error| source.blame(error))?;
     let is_grammar = match options.text(&KIND) {
         Some(kind) => kind == "grammar",
         None => {
             is_model(&bytes)
-                || Source::Memory(&bytes).read_decoded(options).is_ok_and(|text| !is_conll(&text) && is_grammar(&text))
+                || Source::Memory(&bytes).read_decoded(options).is_ok_and(|text| kind_of(&text) == Some("grammar"))
         }
     };
     let described = if has_kind(&bytes, dependency::file::KIND) {
@@ -51,6 +50,14 @@ pub fn describe(source: Source, options: &Options) -> Result<Value> {
 impl Treebank {
     /// Its sizes, as a JSON object.
     pub fn describe(&self) -> Value {
+        let mut sizes = self.sizes();
+        if self.skipped() > 0 {
+            sizes["skipped"] = self.skipped().into();
+        }
+        sizes
+    }
+
+    fn sizes(&self) -> Value {
         if self.has_dependencies() {
             let words =
                 || self.dependencies().flat_map(|sentence| (0..sentence.len()).map(move |word| (sentence, word)));

@@ -9,7 +9,7 @@ tree='(ROOT (S (NP (PRP It)) (VP (VBZ rains)) (. .)))'
 
 # Runs a command in the scratch folder, and expects it to parse a sentence.
 parses() {
-    found=$(cd "$scratch" && echo "It rains." | "$@" | head -n 1)
+    found=$(cd "$scratch" && echo "It rains." | "$@" | sed -n 1p)
     [ "$found" = "$tree" ] || { echo "FAILED: $* gave $found" >&2 && exit 1; }
     echo "ok: $*"
 }

@@ -97,7 +97,11 @@ impl Error {
 
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
-        Self::new(ErrorKind::Io(error.kind()), error.to_string())
+        // A reader can carry one of ours.
+        error.downcast().unwrap_or_else(|error| match error.kind() {
+            io::ErrorKind::OutOfMemory => Self::limit("out of memory"),
+            kind => Self::new(ErrorKind::Io(kind), error.to_string()),
+        })
     }
 }
 

@@ -48,6 +48,12 @@ pub unsafe extern "C" fn tw_corpus_size(corpus: *const tw_corpus) -> usize {
     unsafe { corpus.as_ref() }.map_or(0, |corpus| corpus.0.len())
 }
 
+/// How many invalid sentences were passed over under the option "skip-invalid".
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_corpus_skipped(corpus: *const tw_corpus) -> usize {
+    unsafe { corpus.as_ref() }.map_or(0, |corpus| corpus.0.skipped())
+}
+
 /// Learns word classes, and gives the text of the file that the option "word-classes" reads. It reports progress, and
 /// can be cancelled.
 #[unsafe(no_mangle)]

@@ -112,6 +112,10 @@ impl Rules {
         Ok(())
     }
 
+    pub(super) fn len(&self) -> usize {
+        self.productions.len()
+    }
+
     /// Names the start symbol.
     pub fn set_start(&mut self, start: &str) {
         self.start = Some(self.names.intern(Part::Label(start)));

@@ -117,7 +117,7 @@ impl Cfg {
         if all.is_empty() {
             return Err(treebank.blame(Error::input("the grammar derives none of these trees")));
         }
-        let (first, held_out) = all.split_at(all.len() - (all.len() / 10).min(MOST_JUDGED));
+        let (first, held_out) = all.split_at(all.len() - (all.len() / 10).clamp(1, MOST_JUDGED));
         threads::run(threads::count(options), options, pool_thread, |watch| {
             let (budget, mut chosen) = (Budget::for_chart(options), None);
             for least in THRESHOLDS {
@@ -130,7 +130,7 @@ impl Cfg {
                     Ok(usize::from(is_filled && chart.derives(cfg.start, 0, leaves.len() as u32)))
                 };
                 let covered = held_out.par_iter().map_init(Chart::default, is_covered).sum::<Result<usize>>()?;
-                let coverage = covered as f64 / held_out.len().max(1) as f64;
+                let coverage = covered as f64 / held_out.len() as f64;
                 if chosen.is_some() && coverage < options.get(&COVERAGE) {
                     break;
                 }

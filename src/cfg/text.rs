@@ -8,21 +8,13 @@ use unicode_normalization::char::is_combining_mark;
 use super::rules::{Cfg, Part, Rules};
 use crate::base::error::{Error, Result, excerpt};
 use crate::base::options::Options;
-use crate::base::settings::MAX_TOKEN_BYTES;
+use crate::base::settings::{MAX_RULES, MAX_TOKEN_BYTES};
 use crate::format::brackets::check_token;
 use crate::format::files::not_text;
 use crate::syntax::spelling::is_space;
 
 /// The line between a specialised grammar and its original.
 const FALLBACK: &str = "%fallback";
-
-/// Whether the first line with anything but a comment looks like part of a grammar.
-pub fn is_grammar(bytes: &[u8]) -> bool {
-    let mut lines = bytes.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
-    lines.find(|line| !line.is_empty() && !line.starts_with(b"#")).is_some_and(|line| {
-        line.starts_with(b"%start") || !line.starts_with(b"(") && line.windows(2).any(|pair| pair == b"->")
-    })
-}
 
 #[derive(Debug, PartialEq)]
 enum Token {
@@ -40,7 +32,7 @@ pub fn read(bytes: &[u8], options: &Options) -> Result<Cfg> {
     let (mut rules, mut tokens, limit) = (Rules::default(), Vec::new(), options.get(&MAX_TOKEN_BYTES));
     let text = String::from_utf8_lossy(bytes);
     let damaged = matches!(text, Cow::Owned(_));
-    let mut specialised = None;
+    let (mut specialised, most) = (None, options.get::<usize>(&MAX_RULES));
     // The blank line ends a last rule that is continued.
     for (number, line) in (1..).zip(text.lines().chain([""])) {
         if line.trim_ascii() == FALLBACK && tokens.is_empty() && specialised.is_none() {
@@ -57,6 +49,10 @@ pub fn read(bytes: &[u8], options: &Options) -> Result<Cfg> {
         if tokens.pop_if(|last| *last == Token::Continued).is_none() {
             statement(&tokens, &mut rules).map_err(|error| Error { line: rules.line, ..error })?;
             tokens.clear();
+            if rules.len() > most {
+                let cause = format!("the grammar has more than {most} rules (the limit `max-rules`)");
+                return Err(Error::limit(cause).at_line(number));
+            }
         }
     }
     let last = rules.finish(options)?;

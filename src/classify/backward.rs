@@ -110,6 +110,8 @@ impl Learner {
         let (mut next, mut owed) = (0, self.random.f32() * self.small_error);
         for (example, rows) in examples.iter().zip(&self.activations.input.sentences) {
             let (words, mut wanted) = (example.words.len(), example.spans.iter().peekable());
+            // Spans grow as the square of the words, so of a very long sentence's only a sample is kept.
+            let stride = (words / 256).max(1).pow(2);
             for start in 0..words {
                 self.odds.resize(words - start, 0.0);
                 network.span_odds(cpu, &self.activations, rows.start + start, &mut self.odds);
@@ -121,6 +123,9 @@ impl Learner {
                         let error = if end - start == 1 || end - start == words { 0.0 } else { probability - 1.0 };
                         (self.spans[next], self.errors[next]) = (span, error);
                         next += 1;
+                        continue;
+                    }
+                    if stride > 1 && self.random.usize(..stride) > 0 {
                         continue;
                     }
                     owed += probability.min(self.small_error);

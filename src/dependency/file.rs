@@ -36,7 +36,7 @@ impl DependencyParser {
 
     /// Reads and checks a model file.
     pub fn load(source: Source) -> Result<Self> {
-        source.read().and_then(|bytes| Self::from_bytes(&bytes)).map_err(|error| source.blame(error))
+        source.read_model().and_then(|bytes| Self::from_bytes(&bytes)).map_err(|error| source.blame(error))
     }
 
     pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Self> {

@@ -86,13 +86,13 @@ pub fn tables<'a>(text: &'a str, width: usize, token_bytes: usize) -> Result<Vec
 }
 
 /// Every sentence of a file whose last column holds chunk tags.
-pub fn read(text: &str, options: &Options) -> Result<Vec<Chunks>> {
-    let sentences = tables(text, width_of(text).unwrap_or(2), options.get(&MAX_TOKEN_BYTES))?;
+pub fn read(text: &str, width: usize, options: &Options) -> Result<Vec<Chunks>> {
+    let sentences = tables(text, width, options.get(&MAX_TOKEN_BYTES))?;
     let checked = |(table, layout): (Table, Layout)| match table.width {
         1 => Err(Error::input("there is only one column; expected words and their chunk tags").at_line(layout.line)),
         _ => Chunks::new(&table, layout),
     };
-    sentences.into_iter().map(checked).collect()
+    sentences.into_iter().filter(|(table, _)| table.len() > 0).map(checked).collect()
 }
 
 impl Chunks {

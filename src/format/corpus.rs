@@ -6,7 +6,7 @@ use super::sentences::{Input, Limits};
 use super::treebank::word_classes;
 use crate::base::error::{Error, Result, excerpt};
 use crate::base::options::Options;
-use crate::base::settings::{INPUT, TERMINALS};
+use crate::base::settings::{INPUT, SKIP_INVALID, TERMINALS};
 use crate::syntax::corpus::Corpus;
 use crate::syntax::sentence::Token;
 
@@ -40,7 +40,10 @@ fn read(source: Source, options: &Options) -> Result<Corpus> {
                 corpus.push(terminals.collect::<Result<Vec<_>>>()?, record.line);
                 Ok(())
             };
-            add().map_err(|error| record.blame(error))?;
+            match add() {
+                Err(_) if options.get(&SKIP_INVALID) => corpus.skipped += 1,
+                added => added.map_err(|error| record.blame(error))?,
+            }
         }
     }
 }

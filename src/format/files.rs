@@ -9,6 +9,8 @@ use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::{Compression, bufread::MultiGzDecoder, write::GzEncoder};
 
+use super::container::is_model;
+use super::lines::Lines;
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::base::settings::ENCODING;
@@ -77,18 +79,28 @@ impl<'a> Source<'a> {
             .transpose()?
             .filter(|&encoding| encoding != encoding_rs::UTF_8);
         let mut reader = self.open()?;
+        if is_model(reader.fill_buf()?) && reader.buffer().len() >= 4 {
+            return Err(Error::input("this is a model, where text was expected"));
+        }
         // The decoder waits for three bytes, which a pipe with one short line would never send.
         if encoding.is_none() && Encoding::for_bom(reader.fill_buf()?).is_none() {
-            return Ok(reader);
+            return Ok(buffered(Lines::new(reader, options)));
         }
         let mut decoder = DecodeReaderBytesBuilder::new();
         decoder.encoding(encoding).bom_override(true).utf8_passthru(true).strip_bom(true);
-        Ok(buffered(decoder.build(reader)))
+        Ok(buffered(Lines::new(decoder.build(reader), options)))
     }
 
-    /// All its bytes.
-    pub(crate) fn read(self) -> Result<Vec<u8>> {
-        read_all(self.open()?)
+    /// All the bytes of a model, or enough of anything else to show that it is none.
+    pub(crate) fn read_model(self) -> Result<Vec<u8>> {
+        let mut reader = self.open()?;
+        if is_model(reader.fill_buf()?) { read_all(reader) } else { Ok(reader.buffer().to_vec()) }
+    }
+
+    /// All the bytes of a model, or of a text that is still to be decoded.
+    pub(crate) fn read(self, options: &Options) -> Result<Vec<u8>> {
+        let mut reader = self.open()?;
+        read_all(if is_model(reader.fill_buf()?) { reader } else { buffered(Lines::undecoded(reader, options)) })
     }
 
     /// All its bytes, as what should be UTF-8.
@@ -98,12 +110,8 @@ impl<'a> Source<'a> {
 
     /// All its text.
     pub(crate) fn read_text(self, options: &Options) -> Result<String> {
-        String::from_utf8(self.read_decoded(options)?).map_err(|error| {
-            if super::container::is_model(error.as_bytes()) {
-                return Error::input("this is a model, where text was expected");
-            }
-            not_text().at_line(line_at(error.as_bytes(), error.utf8_error().valid_up_to()))
-        })
+        String::from_utf8(self.read_decoded(options)?)
+            .map_err(|error| not_text().at_line(line_at(error.as_bytes(), error.utf8_error().valid_up_to())))
     }
 }
 
@@ -113,6 +121,8 @@ fn buffered<'a>(reader: impl Read + 'a) -> Reader<'a> {
 
 fn read_all(mut reader: Reader) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
+    // Left to itself, reading to the end starts with a few bytes, which would show too little of a text's lines.
+    reader.fill_buf()?;
     reader.read_to_end(&mut bytes)?;
     Ok(bytes)
 }

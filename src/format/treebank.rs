@@ -6,17 +6,13 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::brackets;
-use super::columns::{self, is_columns};
-use super::conll::{self, is_conll};
 use super::files::{Source, write_whole};
 use crate::base::error::{Error, Result};
 use crate::base::options::{Options, Setting};
-use crate::base::settings::{HEADS, KIND, RESTYLE, SCHEME, TO, WEIGHT, WORD_CLASSES};
+use crate::base::settings::{HEADS, RESTYLE, SCHEME, TO, WORD_CLASSES};
 use crate::syntax::bracketing::Conventions;
 use crate::syntax::classes::WordClasses;
 use crate::syntax::clean::Cleaner;
-use crate::syntax::dependencies::Dependencies;
 use crate::syntax::heads::HeadTable;
 use crate::syntax::restyle::Restyling;
 use crate::syntax::schemes::Scheme;
@@ -34,28 +30,6 @@ impl Treebank {
         let mut treebank = Self::default();
         for_each_file(source, |file| Self::read(file, file, options).map(|part| treebank.append(part)))?;
         Ok(treebank)
-    }
-
-    /// Reads the `content` of one `file`.
-    pub(crate) fn read(content: Source, file: Source, options: &Options) -> Result<Self> {
-        let (mut cleaner, weight, text) =
-            (cleaner_for(file, options), options.get(&WEIGHT), content.read_text(options)?);
-        let weighed =
-            |sentences: Vec<Dependencies>| sentences.into_iter().map(|own| Entry { weight, ..own.into() }).collect();
-        let entries = match options.text(&KIND) {
-            Some("sentences") => weighed(conll::read_lines(&text, options)?),
-            Some("dependencies") => weighed(conll::read(&text, options)?),
-            None if is_conll(text.as_bytes()) => weighed(conll::read(&text, options)?),
-            kind if kind.map_or_else(|| is_columns(text.as_bytes()), |kind| kind == "chunks") => {
-                let sentences = columns::read(&text, options)?.into_iter().filter(|own| !own.is_empty());
-                sentences.map(|own| Entry { weight, ..own.into() }).collect()
-            }
-            _ => brackets::read(&text, options, |raw, _| {
-                let tree = cleaner.clean(&raw);
-                Entry { weight, marked_clauses: cleaner.marked_clauses[..].into(), ..tree.into() }
-            })?,
-        };
-        Ok(Self { entries, file: file.name() })
     }
 
     /// Reads the file or folder that an option names, if it is set.

@@ -7,12 +7,13 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::trained::Trained;
-use crate::base::error::{Error, Result, excerpt};
+use crate::base::error::{Error, ErrorKind, Result, excerpt};
 use crate::base::options::Options;
 use crate::cfg::rules::{Cfg, Rules};
 use crate::cfg::text;
 use crate::format::container::is_model;
 use crate::format::files::{Source, write_whole};
+use crate::format::kinds::{is_grammar, kind_of, mistaken};
 use crate::syntax::corpus::Corpus;
 use crate::syntax::treebank::Treebank;
 
@@ -44,7 +45,7 @@ impl From<Cfg> for Grammar {
 impl Grammar {
     /// Reads and checks a model file, or grammar text.
     pub fn load(source: Source, options: &Options) -> Result<Self> {
-        source.read().and_then(|bytes| Self::from_bytes(&bytes, options)).map_err(|error| source.blame(error))
+        source.read(options).and_then(|bytes| Self::from_bytes(&bytes, options)).map_err(|error| source.blame(error))
     }
 
     pub(crate) fn from_bytes(bytes: &[u8], options: &Options) -> Result<Self> {
@@ -52,10 +53,11 @@ impl Grammar {
             return Trained::from_bytes(bytes).map(Self::from);
         }
         let decoded = Source::Memory(bytes).read_decoded(options)?;
-        text::read(&decoded, options).map(Self::from).map_err(|error| match text::is_grammar(&decoded) {
-            true => error,
-            false => Error::new(
-                crate::base::error::ErrorKind::Model,
+        text::read(&decoded, options).map(Self::from).map_err(|error| match kind_of(&decoded) {
+            _ if is_grammar(&decoded) => error,
+            Some(_) => Error { kind: ErrorKind::Model, line: None, ..mistaken(error, &decoded, "grammar") },
+            None => Error::new(
+                ErrorKind::Model,
                 "this is not a treewright model, nor a grammar with rules such as `S -> NP VP`",
             ),
         })

@@ -73,6 +73,8 @@ impl Refiner<'_> {
             .into_values()
             .map(revision)
             .filter(|(own, _)| own.class != rule.class && is_accurate(own, THRESHOLD))
+            // Two words agree in many conditions by chance.
+            .filter(|(own, _)| own.right > LEAST_SUPPORT || set.len() <= 2)
             .collect()
     }
 

@@ -78,7 +78,7 @@ impl Overlap {
                 match self.presence[query[column] as usize] {
                     Presence::Listed(Range { start, end }) => {
                         for &block in &self.lists[start as usize..end as usize] {
-                            bounds[block as usize] += self.coarse[column];
+                            bounds[block as usize] = bounds[block as usize].wrapping_add(self.coarse[column]);
                         }
                     }
                     Presence::Mapped(start) => {

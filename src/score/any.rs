@@ -10,10 +10,9 @@ use super::chunks::ChunkScore;
 use super::{Attachments, Counts, Score, score, score_trees};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
-use crate::base::settings::{KIND, TASK};
-use crate::format::columns::is_columns;
-use crate::format::conll::is_conll;
+use crate::base::settings::{KIND, SKIP_INVALID, TASK};
 use crate::format::files::Source;
+use crate::format::kinds::kind_of;
 use crate::format::treebank::first_file;
 use crate::syntax::tasks::Task;
 use crate::syntax::treebank::Treebank;
@@ -31,7 +30,7 @@ pub struct Report {
 impl Report {
     /// Scores two files, folders or texts: of brackets, dependencies or chunks.
     pub fn of_files(gold: Source, test: Source, options: &Options) -> Result<Self> {
-        let peeked = [gold, test].map(|source| kind_of(source, options));
+        let peeked = [gold, test].map(|source| peek(source, options));
         let is_trees = |kind: &str| !matches!(kind, "dependencies" | "chunks");
         let options = match options.text(&KIND).or(peeked.into_iter().flatten().find(|kind| !is_trees(kind))) {
             Some("dependencies") => options.clone().with(KIND.name, "dependencies")?,
@@ -39,6 +38,7 @@ impl Report {
             _ if options.text(&TASK).is_some() => options.clone(),
             _ => return score(gold, test, options).map(Self::of_brackets),
         };
+        let options = options.with(SKIP_INVALID.name, "false")?;
         Self::of_treebanks(&Treebank::load(gold, &options)?, &Treebank::load(test, &options)?, &options)
     }
 
@@ -83,13 +83,9 @@ impl Report {
 }
 
 /// `None` for a pipe, which can be read only once, or for what cannot be read at all.
-fn kind_of(source: Source, options: &Options) -> Option<&'static str> {
+fn peek(source: Source, options: &Options) -> Option<&'static str> {
     let inside = first_file(source);
     let file = inside.as_deref().map_or(source, Source::Path);
     file.size()?;
-    Some(match file.open_text(options).ok()?.fill_buf().ok()? {
-        start if is_conll(start) => "dependencies",
-        start if is_columns(start) => "chunks",
-        _ => "trees",
-    })
+    kind_of(file.open_text(options).ok()?.fill_buf().ok()?)
 }

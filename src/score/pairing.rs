@@ -6,6 +6,7 @@ use crate::base::error::{Error, Result, excerpt};
 use crate::base::options::Options;
 use crate::format::brackets;
 use crate::format::files::Source;
+use crate::format::kinds::mistaken;
 use crate::format::treebank::{cleaner_for, for_each_file};
 use crate::syntax::spelling::paired;
 use crate::syntax::tree::{Event, Tree, TreeBuilder};
@@ -104,7 +105,8 @@ impl Trees {
         for_each_file(source, |file| {
             let (text, mut cleaner) = (file.read_text(options)?, cleaner_for(file, options));
             let keep = |raw, line| (if rules.evalb { raw } else { cleaner.clean(&raw) }, line);
-            let mut trees = brackets::read(&text, options, keep)?;
+            let mut trees =
+                brackets::read(&text, options, keep).map_err(|error| mistaken(error, text.as_bytes(), "trees"))?;
             if rules.evalb && !trees.is_sorted_by(|a, b| a.1 < b.1) {
                 trees = trees.chunk_by(|a, b| a.1 == b.1).map(joined).collect();
             }

@@ -13,6 +13,7 @@ pub struct Corpus {
     /// Where each sentence ends among the tokens, and its line.
     ends: Vec<(usize, usize)>,
     pub(crate) file: Option<String>,
+    pub(crate) skipped: usize,
 }
 
 /// A sentence, how often it occurs, and the line where it first does.
@@ -36,6 +37,11 @@ impl Corpus {
     /// The number of sentences.
     pub fn len(&self) -> usize {
         self.ends.len()
+    }
+
+    /// How many invalid sentences were passed over under the `skip-invalid` option.
+    pub fn skipped(&self) -> usize {
+        self.skipped
     }
 
     /// Whether it has no sentences.

@@ -120,7 +120,7 @@ impl Treebank {
             None => Err(Error::input("expected columns that end in gold tags and guessed tags")),
         };
         let entries = self.entries.iter().map(gold).collect::<Result<_>>().map_err(|error| self.blame(error))?;
-        Ok(Self { entries, file: self.file.clone() })
+        Ok(Self { entries, file: self.file.clone(), skipped: self.skipped })
     }
 }
 

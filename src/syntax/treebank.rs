@@ -67,7 +67,7 @@ impl From<Chunks> for Entry {
 
 impl<T: Into<Entry>> FromIterator<T> for Treebank {
     fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
-        Self { entries: items.into_iter().map(Into::into).collect(), file: None }
+        Self { entries: items.into_iter().map(Into::into).collect(), ..Self::default() }
     }
 }
 
@@ -77,12 +77,18 @@ pub struct Treebank {
     pub(crate) entries: Vec<Entry>,
     /// The one file that it came from, for messages about its lines.
     pub(crate) file: Option<String>,
+    pub(crate) skipped: usize,
 }
 
 impl Treebank {
     /// The sentences in the order they were read.
     pub fn entries(&self) -> &[Entry] {
         &self.entries
+    }
+
+    /// How many invalid sentences were passed over under the `skip-invalid` option.
+    pub fn skipped(&self) -> usize {
+        self.skipped
     }
 
     /// The trees in the order they were read.
@@ -167,6 +173,7 @@ impl Treebank {
     /// Adds the trees of `other`, which keep their weights.
     pub fn append(&mut self, mut other: Treebank) {
         self.file = other.file.filter(|_| self.entries.is_empty());
+        self.skipped += other.skipped;
         self.entries.append(&mut other.entries);
     }
 }

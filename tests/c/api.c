@@ -531,6 +531,7 @@ static void words(const tw_treebank *trees) {
     int accepted;
 
     OK(tw_corpus_load_memory(TEXT("b a\nd a\nb o\nd o\n"), NULL, &corpus, &error));
+    CHECK(tw_corpus_skipped(corpus) == 0);
     FAILS(tw_corpus_word_classes(corpus, NULL, &bytes, &error), TW_ERROR_INPUT, "4 different words for 100 classes");
     OK(tw_options_set(options, "classes", "2", &error));
     OK(tw_corpus_word_classes(corpus, options, &bytes, &error));

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use clap::{ArgMatches, Command};
 use treewright::settings::{BOUNDS, DROP_TAGS, JSON, MAX_LENGTH, TERMINALS, TIME_LIMIT, TREES, WORD_CLASSES};
-use treewright::{Bound, Result, Treebank, write_whole};
+use treewright::{Bound, Result, write_whole};
 
 use crate::{flags, terminal};
 
@@ -30,7 +30,7 @@ pub fn run(arguments: &ArgMatches) -> Result<ExitCode> {
         flags::target(arguments, name, others.chain(input))
     });
     let (strings, trees, plot, source) = (strings?, trees?, plot?, flags::source(input));
-    let treebank = Treebank::load(source, &options)?;
+    let treebank = flags::treebank(source, &options)?;
     let bound = Bound::compute(&treebank, &terminal::watching("Bounding", options.clone()))
         .map_err(|error| source.blame(error))?;
     let save = |path: &Path, text: &str| write_whole(path, |out| Ok(out.write_all(text.as_bytes())?));

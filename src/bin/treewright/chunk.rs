@@ -67,7 +67,7 @@ pub fn run(arguments: &ArgMatches) -> Result<ExitCode> {
 }
 
 fn columns(path: Option<&PathBuf>, options: &Options) -> Result<Treebank> {
-    Treebank::load(flags::source(path), &options.clone().with(KIND.name, "chunks")?)
+    flags::treebank(flags::source(path), &options.clone().with(KIND.name, "chunks")?.with(SKIP_INVALID.name, "false")?)
 }
 
 fn train(arguments: &ArgMatches, options: Options) -> Result<ExitCode> {
@@ -83,7 +83,7 @@ fn train(arguments: &ArgMatches, options: Options) -> Result<ExitCode> {
 fn compare(arguments: &ArgMatches, options: Options) -> Result<ExitCode> {
     let paths = ["TRAIN", "TEST"].map(|name| arguments.get_one::<PathBuf>(name));
     let plot = flags::target(arguments, "plot", paths.into_iter().flatten())?;
-    let load = |path| Treebank::load(flags::source(path), &options);
+    let load = |path| flags::treebank(flags::source(path), &options);
     let (train, test) = (load(paths[0])?, paths[1].map(|path| load(Some(path))).transpose()?);
     let (report, svg) = Chunker::compare(&train, test.as_ref(), &terminal::watching("Comparing", options.clone()))?;
     plot.map(|path| write_whole(path, |out| Ok(out.write_all(svg.as_bytes())?))).transpose()?;

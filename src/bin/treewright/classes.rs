@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use clap::{ArgMatches, Command};
 use treewright::settings::{CLASSES, INPUT, MAX_WORDS};
-use treewright::{Corpus, Result, write_whole};
+use treewright::{Result, write_whole};
 
 use crate::{flags, terminal};
 
@@ -19,7 +19,7 @@ pub fn command() -> Command {
 
 pub fn run(arguments: &ArgMatches) -> Result<ExitCode> {
     let (options, input) = (flags::options(arguments)?, arguments.get_one::<PathBuf>("SENTENCES"));
-    let (output, corpus) = (flags::target(arguments, "output", input)?, Corpus::load(flags::source(input), &options)?);
+    let (output, corpus) = (flags::target(arguments, "output", input)?, flags::corpus(flags::source(input), &options)?);
     let list = corpus.word_classes(&terminal::watching("Clustering", options))?;
     let write = |out: &mut dyn std::io::Write| Ok(out.write_all(list.as_bytes())?);
     terminal::print(|out| output.map_or_else(|| write(out), |path| write_whole(path, write)))

@@ -3,10 +3,10 @@
 use std::process::ExitCode;
 
 use clap::{ArgMatches, Command};
+use treewright::Result;
 use treewright::settings::{
     CHUNKS, CONVERTING, HEADS, INPUT, KBEST, KIND, MAX_WORDS, SPANS, TREES, WITH_CLASSES, WITH_MODEL, WRITING,
 };
-use treewright::{Result, Treebank};
 
 use crate::{flags, terminal};
 
@@ -29,7 +29,7 @@ pub fn command() -> Command {
 
 pub fn run(arguments: &ArgMatches) -> Result<ExitCode> {
     let options = flags::options(arguments)?;
-    let mut treebank = Treebank::load(flags::source(arguments.get_one("FILE")), &options)?;
+    let mut treebank = flags::treebank(flags::source(arguments.get_one("FILE")), &options)?;
     if arguments.contains_id("model") {
         treebank = flags::grammar(arguments, &options)?
             .convert(&treebank, &terminal::watching("Converting", options.clone()))?;

@@ -81,7 +81,7 @@ fn transfer(arguments: &ArgMatches, options: Options, adapting: bool) -> Result<
     let inputs = || ["SOURCE", "TARGET", "trees"].into_iter().filter_map(path).chain(named.iter().flatten());
     let output = flags::target(arguments, "output", inputs())?.expect("it is required");
     let rewritten = flags::target(arguments, "rewritten", inputs().chain(path("output")))?;
-    let load = |name, options: &Options| Treebank::load(flags::source(path(name)), options);
+    let load = |name, options: &Options| flags::treebank(flags::source(path(name)), options);
     let is_text = options.text(&INPUT).is_some_and(|input| input != "conllu");
     let (source, target) = (
         load("SOURCE", &options)?,

@@ -3,8 +3,8 @@
 use std::process::ExitCode;
 
 use clap::{ArgMatches, Command};
+use treewright::Result;
 use treewright::settings::{DRAWING, KIND, TREES};
-use treewright::{Result, Treebank};
 
 use crate::{flags, terminal};
 
@@ -17,6 +17,6 @@ pub fn command() -> Command {
 
 pub fn run(arguments: &ArgMatches) -> Result<ExitCode> {
     let options = flags::options(arguments)?;
-    let treebank = Treebank::load(flags::source(arguments.get_one("FILE")), &options)?;
+    let treebank = flags::treebank(flags::source(arguments.get_one("FILE")), &options)?;
     terminal::print(|out| treebank.draw(out, &options))
 }

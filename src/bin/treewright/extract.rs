@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use clap::{ArgMatches, Command};
 use treewright::settings::{TERMINALS, TREES};
-use treewright::{Grammar, Result, Treebank};
+use treewright::{Grammar, Result};
 
 use crate::{flags, terminal};
 
@@ -21,6 +21,6 @@ pub fn run(arguments: &ArgMatches) -> Result<ExitCode> {
     let (options, input) = (flags::options(arguments)?, arguments.get_one::<PathBuf>("TREEBANK"));
     let (output, source) = (flags::target(arguments, "output", input)?, flags::source(input));
     let grammar =
-        Grammar::extract(&Treebank::load(source, &options)?, &options).map_err(|error| source.blame(error))?;
+        Grammar::extract(&flags::treebank(source, &options)?, &options).map_err(|error| source.blame(error))?;
     terminal::deliver(&grammar, output)
 }

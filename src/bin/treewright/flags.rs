@@ -6,7 +6,9 @@ use std::sync::Arc;
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, ArgMatches, value_parser};
 use treewright::settings::{self, THREADS, WEIGHT};
-use treewright::{Error, Grammar, Options, Result, Setting, Source, Treebank, Values, check_writable};
+use treewright::{Corpus, Error, Grammar, Options, Result, Setting, Source, Treebank, Values, check_writable};
+
+use crate::terminal;
 
 /// A flag for each option of these tables, and those that every command takes.
 pub fn of(tables: &[&'static [Setting]]) -> impl Iterator<Item = Arg> {
@@ -46,6 +48,23 @@ pub fn source(path: Option<&PathBuf>) -> Source<'_> {
     path.filter(|path| path.as_os_str() != "-").map_or(Source::Stdin, |path| Source::Path(path))
 }
 
+fn tell_skipped(source: Source, skipped: usize) {
+    if skipped > 0 {
+        let sentences = if skipped == 1 { "sentence" } else { "sentences" };
+        terminal::tell(source.blame(Error::input(format!("skipped {skipped} invalid {sentences}"))));
+    }
+}
+
+/// Reads a treebank, and says what was skipped.
+pub fn treebank(source: Source, options: &Options) -> Result<Treebank> {
+    Treebank::load(source, options).inspect(|treebank| tell_skipped(source, treebank.skipped()))
+}
+
+/// Reads a corpus, and says what was skipped.
+pub fn corpus(source: Source, options: &Options) -> Result<Corpus> {
+    Corpus::load(source, options).inspect(|corpus| tell_skipped(source, corpus.skipped()))
+}
+
 /// The treebanks that an argument names, each with its `weight`, and each of which must pass `check`.
 pub fn treebanks(
     arguments: &ArgMatches,
@@ -67,13 +86,13 @@ pub fn treebanks(
             paths.len()
         )));
     }
-    let mut treebank = Treebank::default();
+    let mut all = Treebank::default();
     for (path, weight) in paths.into_iter().zip(weights.iter().cycle()) {
-        let part = Treebank::load(source(Some(path)), &options.clone().with(WEIGHT.name, weight)?)?;
+        let part = treebank(source(Some(path)), &options.clone().with(WEIGHT.name, weight)?)?;
         check(&part).map_err(|error| source(Some(path)).blame(error))?;
-        treebank.append(part);
+        all.append(part);
     }
-    Ok(treebank)
+    Ok(all)
 }
 
 pub fn model() -> Arg {

@@ -3,8 +3,8 @@
 use std::process::ExitCode;
 
 use clap::{ArgMatches, Command};
+use treewright::Result;
 use treewright::settings::TREES;
-use treewright::{Result, Treebank};
 
 use crate::{flags, terminal};
 
@@ -18,7 +18,7 @@ pub fn command() -> Command {
 
 pub fn run(arguments: &ArgMatches) -> Result<ExitCode> {
     let options = flags::options(arguments)?;
-    let load = |name| Treebank::load(flags::source(arguments.get_one(name)), &options);
+    let load = |name| flags::treebank(flags::source(arguments.get_one(name)), &options);
     let table = load("TREEBANK")?.learn_heads(&load("CONLLU")?)?;
     terminal::print(|out| Ok(out.write_all(table.as_bytes())?))
 }

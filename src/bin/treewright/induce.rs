@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use clap::{ArgMatches, Command};
 use treewright::settings::{INDUCTION, INPUT, MAX_WORDS, SEED, TERMINALS, WORD_CLASSES};
-use treewright::{Corpus, Grammar, Result};
+use treewright::{Grammar, Result};
 
 use crate::{flags, terminal};
 
@@ -28,7 +28,7 @@ pub fn run(arguments: &ArgMatches) -> Result<ExitCode> {
         flags::target(arguments, "output", input)?,
         flags::target(arguments, "and-or", input.into_iter().chain(arguments.get_one("output")))?,
     );
-    let corpus = Corpus::load(flags::source(input), &options)?;
+    let corpus = flags::corpus(flags::source(input), &options)?;
     let grammar = Grammar::induce(&corpus, &terminal::watching("Inducing", options))?;
     and_or.map(|path| grammar.and_or()?.save(path)).transpose()?;
     let reduced = grammar.option("fully-reduced").map(|share| format!("; share fully reduced: {share}"));

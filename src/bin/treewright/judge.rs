@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use clap::{ArgMatches, Command};
 use treewright::settings::{INPUT, JSON, MAX_CHART_MIB, MAX_WORDS, NORMALISE, SAMPLE_WORDS, SAMPLES, SEED, TERMINALS};
-use treewright::{Corpus, Grammar, Result, Source};
+use treewright::{Grammar, Result, Source};
 
 use crate::{flags, terminal};
 
@@ -24,7 +24,7 @@ pub fn run(arguments: &ArgMatches) -> Result<ExitCode> {
     let target =
         arguments.get_one::<PathBuf>("target").map(|path| Grammar::load(Source::Path(path), &options)).transpose()?;
     let held_out =
-        (input.is_some() || target.is_none()).then(|| Corpus::load(flags::source(input), &options)).transpose()?;
+        (input.is_some() || target.is_none()).then(|| flags::corpus(flags::source(input), &options)).transpose()?;
     let figures = grammar.judge(target.as_ref(), held_out.as_ref(), &terminal::watching("Judging", options.clone()))?;
     terminal::print_object(&figures, &options)
 }

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use clap::{ArgMatches, Command};
 use treewright::settings::{NORMALISE, TREES};
-use treewright::{Parser, Result, Treebank};
+use treewright::{Parser, Result};
 
 use crate::{flags, terminal};
 
@@ -19,7 +19,7 @@ pub fn command() -> Command {
 pub fn run(arguments: &ArgMatches) -> Result<ExitCode> {
     let options = flags::options(arguments)?;
     let mut parser = Parser::new(flags::grammar(arguments, &options)?, &options)?;
-    let treebank = Treebank::load(flags::source(arguments.get_one("FILE")), &options)?;
+    let treebank = flags::treebank(flags::source(arguments.get_one("FILE")), &options)?;
     terminal::print(|out| {
         Ok(treebank
             .trees()

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use clap::{ArgMatches, Command};
 use treewright::settings::{EPOCHS, HIDDEN, INPUT, JSON, MAX_WORDS, MERGE_THRESHOLD, PHONOTACTICS, SEED};
-use treewright::{Corpus, Phonotactics, Result, Source};
+use treewright::{Phonotactics, Result, Source};
 
 use crate::{flags, terminal};
 
@@ -37,7 +37,7 @@ pub fn run(arguments: &ArgMatches) -> Result<ExitCode> {
         });
     }
     let (output, corpus) =
-        (flags::target(arguments, "output", input)?.expect("it is required"), Corpus::load(source, &options)?);
+        (flags::target(arguments, "output", input)?.expect("it is required"), flags::corpus(source, &options)?);
     Phonotactics::train(&corpus, &terminal::watching("Training", options))?.save(output)?;
     terminal::tell(format!("{}: trained on {} words", output.display(), corpus.len()));
     Ok(ExitCode::SUCCESS)

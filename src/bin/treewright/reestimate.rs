@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{ArgMatches, Command};
+use treewright::Result;
 use treewright::settings::{INPUT, ITERATIONS, MAX_CHART_MIB, MAX_WORDS, NORMALISE, TERMINALS};
-use treewright::{Corpus, Result};
 
 use crate::{flags, terminal};
 
@@ -21,7 +21,7 @@ pub fn command() -> Command {
 pub fn run(arguments: &ArgMatches) -> Result<ExitCode> {
     let (options, input) = (flags::options(arguments)?, arguments.get_one::<PathBuf>("SENTENCES"));
     let (output, before) = (flags::target(arguments, "output", input)?, flags::grammar(arguments, &options)?);
-    let corpus = Corpus::load(flags::source(input), &options)?;
+    let corpus = flags::corpus(flags::source(input), &options)?;
     let grammar = before.reestimate(&corpus, &terminal::watching("Re-estimating", options))?;
     let parsed = grammar.option("parsed").unwrap_or_default();
     terminal::tell(format!("fitted to the {parsed} of {} sentences that the grammar generates", corpus.len()));

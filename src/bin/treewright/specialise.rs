@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{ArgMatches, Command};
+use treewright::Result;
 use treewright::settings::{MAX_CHART_MIB, NORMALISE, SPECIALISING, TREES};
-use treewright::{Result, Treebank};
 
 use crate::{flags, terminal};
 
@@ -21,7 +21,7 @@ pub fn command() -> Command {
 pub fn run(arguments: &ArgMatches) -> Result<ExitCode> {
     let (options, input) = (flags::options(arguments)?, arguments.get_one::<PathBuf>("TREEBANK"));
     let output = flags::target(arguments, "output", input.into_iter().chain(arguments.get_one("model")))?;
-    let (original, treebank) = (flags::grammar(arguments, &options)?, Treebank::load(flags::source(input), &options)?);
+    let (original, treebank) = (flags::grammar(arguments, &options)?, flags::treebank(flags::source(input), &options)?);
     let grammar = original.specialise(&treebank, &terminal::watching("Specialising", options))?;
     let figure = |name| grammar.option(name).unwrap_or_default();
     terminal::tell(format!(

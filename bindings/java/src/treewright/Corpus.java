@@ -27,6 +27,11 @@ public final class Corpus extends Handle {
         return Options.watched(options, done -> true, set -> Library.text("tw_corpus_word_classes", this, set));
     }
 
+    /** How many invalid sentences were passed over under the option "skip-invalid". */
+    public long skipped() {
+        return Library.invoke(Long.class, "tw_corpus_skipped", this);
+    }
+
     /** The number of sentences. */
     public int size() {
         return Math.toIntExact(Library.invoke(Long.class, "tw_corpus_size", this));

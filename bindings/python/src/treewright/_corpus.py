@@ -27,6 +27,11 @@ class Corpus(Handle):
         """Reads a file with one sentence a line."""
         return cls._holding(create(library.tw_corpus_free, library.tw_corpus_load, name(path), native(options)))
 
+    @property
+    def skipped(self) -> int:
+        """How many invalid sentences were passed over under `skip_invalid`."""
+        return int(library.tw_corpus_skipped(self._pointer))
+
     def word_classes(self, *, progress: Progress | None = None, **options: object) -> str:
         """Learns word classes, and gives the text of the file that the option `word_classes` reads."""
         with watched(options, progress) as settings:
