@@ -79,7 +79,7 @@ fn before<'a>(word: &[&'a str]) -> Table<'a> {
 fn learn(method: &str, symbols: &Symbols, words: &[Vec<u32>], job: Job) -> Result<Model> {
     let spelling: Vec<_> = words.iter().map(|word| spelled(symbols, word)).collect();
     Ok(match method {
-        "ngram" => Model::Machine(Machine::of_ngrams(words, ORDER).0),
+        "ngram" => Model::Machine(Machine::of_ngrams(words, ORDER, job)?.0),
         "automaton" => Model::Machine(merging::learn(words, job.options.get(&MERGE_THRESHOLD), job)?),
         "srn" => {
             let tables: Vec<_> = spelling.iter().map(|word| before(word)).collect();
@@ -145,7 +145,10 @@ impl Phonotactics {
                 let own = fold * words.len() / folds..(fold + 1) * words.len() / folds;
                 let rest = [&words[..own.start], &words[own.end..]].concat();
                 let trial = of(if rest.is_empty() { &words } else { &rest })?;
-                Ok(words[own].iter().map(|word| trial.score(job.cpu, word)).collect::<Vec<_>>())
+                words[own]
+                    .iter()
+                    .map(|word| job.check().map(|()| trial.score(job.cpu, word)))
+                    .collect::<Result<Vec<_>>>()
             };
             let mut scores = (0..folds).into_par_iter().map(held_out).collect::<Result<Vec<_>>>()?.concat();
             scores.sort_by(f32::total_cmp);

@@ -103,7 +103,7 @@ fn sections(bytes: &[u8]) -> Vec<(usize, usize)> {
 fn loaders() {
     let models: Vec<_> = MODELS.iter().map(|(name, _)| (name, committed(name))).collect();
     let set = options(&[("input", "tokens"), ("effort", "best")]);
-    fuzz(&[], |random| {
+    fuzz(&[84_438, 264_678], |random| {
         let (name, mut bytes) = pick(&models, random).clone();
         let (start, length) = *pick(&sections(&bytes), random);
         for _ in 0..random.usize(1..4).min(length) {

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use bytemuck::{Pod, Zeroable};
 use rustc_hash::FxHashMap;
 
+use super::Job;
 use crate::base::error::Result;
 use crate::format::container::{Sections, Writer, require};
 
@@ -41,9 +42,10 @@ impl Machine {
     }
 
     /// A state for each context of fewer than `order` symbols, the shortest first. Each sequence ends with [`END`].
-    pub fn of_ngrams(sequences: &[Vec<u32>], order: usize) -> (Self, FxHashMap<Vec<u32>, u32>) {
+    pub fn of_ngrams(sequences: &[Vec<u32>], order: usize, job: Job) -> Result<(Self, FxHashMap<Vec<u32>, u32>)> {
         let mut counts = BTreeMap::<(usize, Vec<u32>), FxHashMap<u32, u32>>::new();
         for padded in sequences.iter().map(|sequence| [&[END], &sequence[..]].concat()) {
+            job.check()?;
             for (place, length) in
                 (1..padded.len()).flat_map(|place| (0..order.min(place + 1)).map(move |length| (place, length)))
             {
@@ -59,10 +61,11 @@ impl Machine {
             |context: &[u32]| (0..=context.len()).find_map(|cut| numbers.get(&context[cut..]).copied()).unwrap_or(0);
         let mut machine = Self { start: longest(&[END]), ..Self::default() };
         for ((_, context), counts) in counts {
+            job.check()?;
             let arc = |(symbol, count)| Arc { symbol, count, next: longest(&[&context[..], &[symbol]].concat()) };
             machine.add_state(longest(context.get(1..).unwrap_or_default()), counts.into_iter().map(arc));
         }
-        (machine, numbers)
+        Ok((machine, numbers))
     }
 
     pub fn states(&self) -> u32 {

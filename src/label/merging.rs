@@ -90,7 +90,7 @@ fn fold(states: &mut [State], kept: u32, new: u32, mut changed: impl FnMut(u32, 
 
 /// Each sequence ends with [`END`]. The states before the start are a bigram model to back off to.
 pub fn learn(sequences: &[Vec<u32>], threshold: f64, job: Job) -> Result<Machine> {
-    let (mut states, (bigrams, contexts)) = (prefix_tree(sequences), Machine::of_ngrams(sequences, 2));
+    let (mut states, (bigrams, contexts)) = (prefix_tree(sequences), Machine::of_ngrams(sequences, 2, job)?);
     // The kept states with the symbol that leads to each, and the arcs to the rest, the most frequent first.
     let (mut kept, mut by_symbol) =
         (vec![(0, END)], vec![Vec::new(); bigrams.arcs(0).last().map_or(0, |arc| arc.symbol) as usize + 1]);
