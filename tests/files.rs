@@ -67,6 +67,14 @@ fn how_a_file_was_saved_changes_nothing() {
 }
 
 #[test]
+fn treebanks_with_byte_order_marks_can_be_joined() {
+    for (kind, records) in &FORMATS[..3] {
+        let read = |mark| content(kind, Source::Memory(records.join(mark).as_bytes()), &Options::new()).unwrap();
+        assert_eq!(read("\u{feff}"), read(""), "{kind}");
+    }
+}
+
+#[test]
 fn invalid_sentences_can_be_skipped_and_are_counted() {
     let set = options(&[("skip-invalid", "true")]);
     for ((kind, [first, second]), wrong) in FORMATS.into_iter().zip(["(S (N a)\n", "1\ta\n\n", "a O\n\n"]) {
@@ -83,6 +91,7 @@ fn invalid_sentences_can_be_skipped_and_are_counted() {
 
 #[test]
 fn the_wrong_kind_of_file_is_named() {
+    assert!(Treebank::load(Source::Memory(b"the DT\n"), &Options::new()).unwrap_err().cause.contains("chunk tags"));
     let names = ["bracketed trees", "CoNLL-U", "columns", "a grammar"];
     for (((found, records), name), (expected, _)) in
         FORMATS.iter().zip(names).flat_map(|own| FORMATS[..4].iter().map(move |other| (own, other)))

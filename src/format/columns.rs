@@ -17,8 +17,13 @@ fn is_comment(line: &str) -> bool {
     line.starts_with("# ") && line.contains('=')
 }
 
+/// Joining files leaves their byte order marks at the starts of lines.
+fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.lines().map(|line| line.strip_prefix('\u{feff}').unwrap_or(line).trim_ascii())
+}
+
 fn rows(text: &str) -> impl Iterator<Item = &str> + Clone {
-    text.lines().map(str::trim_ascii).filter(|line| !(line.is_empty() || is_comment(line) || is_mark(line)))
+    lines(text).filter(|line| !(line.is_empty() || is_comment(line) || is_mark(line)))
 }
 
 fn between_tabs(line: &str) -> impl Iterator<Item = &str> {
@@ -47,7 +52,7 @@ pub fn width_of(text: &str) -> Option<usize> {
 pub fn tables<'a>(text: &'a str, width: usize, token_bytes: usize) -> Result<Vec<(Table<'a>, Layout)>> {
     let (mut sentences, mut fields, mut layout) =
         (Vec::new(), Vec::with_capacity(text.len().min(1024) / 3), Layout::default());
-    for (number, line) in (1..).zip(text.lines().map(str::trim_ascii).chain([""])) {
+    for (number, line) in (1..).zip(lines(text).chain([""])) {
         if line.is_empty() || is_mark(line) || fields.is_empty() && is_comment(line) {
             if !fields.is_empty() {
                 let table = Table { width, fields: std::mem::take(&mut fields) };

@@ -62,6 +62,10 @@ impl Treebank {
         let failed = |error: Error| match options.get::<bool>(&SKIP_INVALID).then(|| reader.salvage(&bytes)) {
             Some((entries, skipped)) if !entries.is_empty() => Ok((entries, skipped)),
             _ if kind == "sentences" => Err(error),
+            _ if options.text(&KIND).or(kind_of(&bytes)).is_none() && error.cause.starts_with("expected") => {
+                let others = "; nor is this CoNLL-U, or columns that end in chunk tags such as B-NP";
+                Err(Error { cause: error.cause + others, ..error })
+            }
             _ => Err(mistaken(error, &bytes, kind)),
         };
         let (mut entries, skipped) = reader.read(&bytes).map(|entries| (entries, 0)).or_else(failed)?;

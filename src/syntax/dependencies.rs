@@ -54,6 +54,8 @@ impl Dependencies {
         let (mut this, mut lines) =
             (Self { text: String::with_capacity(block.len() + 1), line: 1, ..Self::default() }, Vec::new());
         for (number, line) in (1..).zip(block.lines()) {
+            // Joining files leaves their byte order marks at the starts of lines.
+            let line = line.strip_prefix('\u{feff}').unwrap_or(line);
             this.read_line(line.trim_ascii(), with_heads).map_err(|error| error.at_line(number))?;
             lines.resize(this.len(), number);
         }
