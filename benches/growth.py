@@ -23,9 +23,16 @@ draw TREES --svg
 likelihood TREES -m grammar.tw
 extract TREES --terminals tags -o tags.pcfg
 specialise TREES -m tags.pcfg
+sample -m tags.pcfg -n NUMBER
+reestimate SAMPLES -m toy.pcfg
+judge SAMPLES -m toy.pcfg
+induce SAMPLES --runs 1
 bound TREES --max-length 15
 deps train CONLLU -o deps.tw --epochs 1
 deps parse CONLLU -m deps.tw
+deps adapt CONLLU few.conllu -o adapted.tw --epochs 1 --hidden 16
+deps project CONLLU CONLLU -o projected.tw --epochs 1 --hidden 16
+chunk combine COLUMNS COLUMNS COLUMNS
 chunk train COLUMNS -o memory.tw --method memory
 chunk train COLUMNS -o allis.tw --method allis
 chunk train COLUMNS -o chunker.tw
@@ -35,6 +42,7 @@ phonotactics train TOKENS -o words.tw --method ngram"""
 
 
 def start(run: Program, command: str, size: str) -> subprocess.Popen[bytes]:
+    command = command.replace("NUMBER", "1000000" if size == "all" else "100000")
     arguments = [f"{word}.{size}" if word.isupper() else word for word in command.split()]
     quiet = subprocess.DEVNULL
     return subprocess.Popen([run.path, *arguments, "--threads", "1"], cwd=run.folder, stdout=quiet, stderr=quiet)
@@ -65,6 +73,10 @@ def main(data: Path, run: Program) -> None:
         for size, source in [("tenth", run.folder / "tenth"), ("all", data / "craft/train.mrg")]:
             with (run.folder / f"{name}.{size}").open("wb") as out:
                 subprocess.run([run.path, "convert", source, "--to", form], stdout=out, check=True)
+    toy = run.write("toy.pcfg", (data / "grammars/num-agr.pcfg").read_text())
+    for size, number in [("tenth", 10_000), ("all", 100_000)]:
+        run.write(f"SAMPLES.{size}", run("sample", "-m", toy, "-n", number))
+    run.write("few.conllu", "\n\n".join((run.folder / "CONLLU.tenth").read_text().split("\n\n")[:50]))
     for command in COMMANDS.splitlines():
         (few, small), (seconds, large) = (measure(run, command, size) for size in ("tenth", "all"))
         ends = f"{cancel(run, command, min(seconds / 2, 3)):.2f}" if seconds > 1 else ""

@@ -98,7 +98,7 @@ fn the_wrong_kind_of_file_is_named() {
     {
         let result = content(expected, Source::Memory(records.concat().as_bytes()), &options(&[("kind", expected)]));
         assert!(
-            found == expected || result.unwrap_err().cause.starts_with(&format!("this file holds {name}")),
+            found == expected || result.unwrap_err().cause.contains(&format!("holds {name}")),
             "{found} as {expected}"
         );
     }
@@ -113,6 +113,11 @@ fn long_lines_and_large_grammars_are_refused_by_name() {
         assert!(error.kind == ErrorKind::Limit && error.cause.contains("max-line-bytes"), "{kind}: {error}");
         assert_eq!(error.line, Some(first.lines().count() + 1));
     }
+    let endless = Corpus::load(
+        Source::Memory("a b\n".repeat(300_000).as_bytes()),
+        &set.clone().with("input", "paragraphs").unwrap(),
+    );
+    assert!(endless.unwrap_err().cause.contains("without a blank line"));
     let error = Grammar::load(Source::Memory(FORMATS[3].1.concat().as_bytes()), &set).unwrap_err();
     assert!(error.line == Some(2) && error.cause.contains("max-rules"));
 }

@@ -67,7 +67,7 @@ fn mistakes_are_named_with_their_lines() {
         (b"S -> A A -> 'a'", "line 1: a second `->`"),
         (b"S -> 'a'\nS -> 'caf\xe9'", "line 2: not valid UTF-8"),
         (b"%start T\nS -> 'a'", "the start symbol T has no rules"),
-        (b"(S (N owls))", "this file holds bracketed trees, and is not a treewright model or a grammar"),
+        (b"(S (N owls))", "this is not a treewright model, nor a grammar; it holds bracketed trees"),
     ];
     for (text, message) in cases {
         let error = read(text).unwrap_err().to_string();

@@ -17,7 +17,7 @@ table! {
     ENCODING = "encoding", Text("NAME"), "",
         "The encoding of the input, such as latin1 or shift_jis. Without it, UTF-8, or UTF-16 after a byte order mark.";
     MAX_TOKEN_BYTES = "max-token-bytes", Integer(1, 1 << 30), "1048576", "The most bytes in one token.";
-    MAX_LINE_BYTES = "max-line-bytes", Integer(1 << 20, 1 << 31), "16777216", "The most bytes in one line, after decompressing.";
+    MAX_LINE_BYTES = "max-line-bytes", Integer(1 << 20, 1 << 31), "16777216", "The most bytes in one line, or in one sentence or paragraph of a stream, after decompressing.";
     MAX_RULES = "max-rules", Integer(1, 1 << 30), "500000", "The most rules in the text of a grammar.";
     SKIP_INVALID = "skip-invalid", Flag, "false",
         "Pass over the sentences of a treebank or corpus that cannot be read, and count them. Scoring never does.";

@@ -20,7 +20,7 @@ impl Corpus {
 
 fn read(source: Source, options: &Options) -> Result<Corpus> {
     let (input, over_tags) = (Input::named(options.text(&INPUT)), options.text(&TERMINALS) == Some("tags"));
-    let (mut records, mut corpus) = (Records::new(source.open_text(options)?, input), Corpus::default());
+    let (mut records, mut corpus) = (Records::new(source.open_text(options)?, input, options), Corpus::default());
     let (limits, classes) = (Limits::new(options), word_classes(options)?);
     corpus.file = source.name();
     loop {

@@ -34,10 +34,9 @@ pub fn mistaken(error: Error, bytes: &[u8], expected: &str) -> Error {
         _ => "bracketed trees",
     };
     match kind_of(bytes).filter(|&kind| kind != expected) {
-        Some(kind) if expected == "grammar" => Error {
-            cause: format!("this file holds {}, and is not a treewright model or a grammar", name(kind)),
-            ..error
-        },
+        Some(kind) if expected == "grammar" => {
+            Error { cause: format!("this is not a treewright model, nor a grammar; it holds {}", name(kind)), ..error }
+        }
         Some(kind) => Error { cause: format!("this file holds {}, not {}", name(kind), name(expected)), ..error },
         None => error,
     }

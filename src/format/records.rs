@@ -6,6 +6,8 @@ use super::files::{Reader, line_at};
 use super::sentences::Input;
 use super::split::split_sentences;
 use crate::base::error::{Error, Result};
+use crate::base::options::Options;
+use crate::base::settings::MAX_LINE_BYTES;
 
 /// The bytes of one sentence, and where they start.
 #[derive(Default)]
@@ -28,13 +30,15 @@ pub struct Records<'a> {
     input: Input,
     unfinished: Record,
     lines: usize,
+    /// The most bytes in a record.
+    limit: usize,
     /// How much has been read.
     pub bytes: usize,
 }
 
 impl<'a> Records<'a> {
-    pub fn new(reader: Reader<'a>, input: Input) -> Self {
-        Self { reader, input, unfinished: Record::default(), lines: 0, bytes: 0 }
+    pub fn new(reader: Reader<'a>, input: Input, options: &Options) -> Self {
+        Self { reader, input, unfinished: Record::default(), lines: 0, limit: options.get(&MAX_LINE_BYTES), bytes: 0 }
     }
 
     /// Waits for one record, then adds those that need no waiting, up to about `most`. Empty at the end.
@@ -51,6 +55,11 @@ impl<'a> Records<'a> {
                 .read_until(b'\n', &mut self.unfinished.bytes)
                 .map_err(|error| Error::from(error).at_line(self.lines))?;
             self.bytes += length;
+            if earlier > self.limit {
+                let cause =
+                    format!("more than {} bytes come without a blank line (the limit `max-line-bytes`)", self.limit);
+                return Err(Error::limit(cause).at_line(self.unfinished.line));
+            }
             let blank = self.unfinished.bytes[earlier..].trim_ascii().is_empty();
             match self.input {
                 Input::Conllu | Input::Paragraphs if !blank => {}

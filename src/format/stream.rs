@@ -40,7 +40,8 @@ impl Stream<'_> {
         mut answer: impl FnMut(&[Record], &Options) -> Result<Vec<Answer>>,
     ) -> Result<()> {
         let source = self.source;
-        let mut records = Records::new(source.open_text(options).map_err(|error| source.blame(error))?, self.input);
+        let mut records =
+            Records::new(source.open_text(options).map_err(|error| source.blame(error))?, self.input, options);
         let size = source.size().map_or(f64::INFINITY, |size| size.max(1) as f64);
         loop {
             let before = records.bytes as f64 / size;

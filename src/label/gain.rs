@@ -1,6 +1,8 @@
 //! How much a split of some words says about their classes.
 
+use super::Job;
 use super::examples::Examples;
+use crate::base::error::Result;
 
 /// The entropy of these counts in nats, times their total.
 pub fn entropy(counts: impl IntoIterator<Item = u32>) -> f64 {
@@ -12,7 +14,7 @@ pub fn entropy(counts: impl IntoIterator<Item = u32>) -> f64 {
 }
 
 /// Each template's gain ratio: (H(class) − H(class | value)) / H(value), or 0 if it has one value.
-pub fn gain_ratios(examples: &Examples) -> Vec<f64> {
+pub fn gain_ratios(examples: &Examples, job: Job) -> Result<Vec<f64>> {
     let before = entropy(examples.tally(0..examples.len() as u32));
     let ratio = |template: usize| {
         let pair = |word| u64::from(examples.row(word)[template]) << 16 | u64::from(examples.classes[word]);
@@ -22,5 +24,5 @@ pub fn gain_ratios(examples: &Examples) -> Vec<f64> {
         let joint = entropy(pairs.chunk_by(|a, b| a == b).map(|same| same.len() as u32));
         if split > 1e-9 { ((before + split - joint) / split).max(0.0) } else { 0.0 }
     };
-    (0..examples.width).map(ratio).collect()
+    (0..examples.width).map(|template| job.check().map(|()| ratio(template))).collect()
 }

@@ -30,8 +30,8 @@ pub(super) struct Memory {
 
 impl Memory {
     /// Rows are sorted by `group` and then by their features, so that those which are alike lie together.
-    pub fn new(examples: &Examples, kept: &mut Kept, group: impl Fn(usize) -> u32) -> Self {
-        let (ratios, mut values) = (gain_ratios(examples), vec![0; examples.width]);
+    pub fn new(examples: &Examples, kept: &mut Kept, group: impl Fn(usize) -> u32, job: Job) -> Result<Self> {
+        let (ratios, mut values) = (gain_ratios(examples, job)?, vec![0; examples.width]);
         (1..examples.keys.len() as u32).for_each(|feature| values[examples.place(feature)] += 1);
         // A template with many values would scatter rows that are alike in the rest.
         let rank = |template: u32| ratios[template as usize] * if values[template as usize] > 300 { 0.1 } else { 1.0 };
@@ -43,10 +43,15 @@ impl Memory {
         let all: Vec<_> = (0..examples.len()).flat_map(reordered).map(|feature| kept.number(feature)).collect();
         let mut rows: Vec<_> =
             all.chunks_exact(examples.width).zip(0..).map(|(row, word)| (group(word), row, word)).collect();
-        rows.sort_unstable();
+        // In parts, so that it can be cancelled.
+        rows.sort_unstable_by_key(|&(group, row, _)| (group, row[0]));
+        for part in rows.chunk_by_mut(|a, b| (a.0, a.1[0]) == (b.0, b.1[0])) {
+            job.check()?;
+            part.sort_unstable();
+        }
         let features = rows.iter().flat_map(|&(_, row, _)| row).copied().collect();
         let classes = rows.iter().map(|&(.., word)| examples.classes[word]).collect();
-        Self { order, weights, features, classes, shape: examples.shape(kept) }
+        Ok(Self { order, weights, features, classes, shape: examples.shape(kept) })
     }
 
     pub fn row(&self, row: usize) -> &[u32] {
@@ -151,7 +156,7 @@ fn indexed(memory: Memory, k: usize, is_mvdm: bool) -> Box<dyn Labeller> {
 
 fn train(examples: &Examples, kept: &mut Kept, job: Job) -> Result<Box<dyn Labeller>> {
     let (k, is_mvdm) = (job.options.chosen(&NEIGHBOURS).unwrap_or(3), job.options.text(&METRIC) == Some("mvdm"));
-    let labeller = indexed(Memory::new(examples, kept, |_| 0), k, is_mvdm);
+    let labeller = indexed(Memory::new(examples, kept, |_| 0, job)?, k, is_mvdm);
     job.done().map(|()| labeller)
 }
 

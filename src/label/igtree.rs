@@ -62,7 +62,7 @@ impl Trie {
 }
 
 fn train(examples: &Examples, kept: &mut Kept, job: Job) -> Result<Box<dyn Labeller>> {
-    let (ratios, mut order) = (gain_ratios(examples), (0..examples.width as u32).collect::<Vec<_>>());
+    let (ratios, mut order) = (gain_ratios(examples, job)?, (0..examples.width as u32).collect::<Vec<_>>());
     order.sort_by(|&a, &b| ratios[b as usize].total_cmp(&ratios[a as usize]));
     let mut trie = Trie { order, nodes: Vec::new() };
     let root = trie.grow(examples, &mut (0..examples.len() as u32).collect::<Vec<_>>(), 0, kept);

@@ -95,7 +95,7 @@ fn train(examples: &Examples, kept: &mut Kept, job: Job) -> Result<Box<dyn Label
     let mut features: Vec<_> = (1..examples.keys.len() as u32).collect();
     features.sort_by_key(|&feature| std::cmp::Reverse(examples.counts[feature as usize]));
     features.iter().for_each(|&feature| _ = kept.number(feature));
-    let (ratios, mut random) = (gain_ratios(examples), Rng::with_seed(job.options.get(&SEED)));
+    let (ratios, mut random) = (gain_ratios(examples, job)?, Rng::with_seed(job.options.get(&SEED)));
     let size = |&feature: &u32| ratios[examples.place(feature)].sqrt() as f32;
     let sizes: Vec<_> = [0.0].into_iter().chain(features.iter().take(MOST_DIMENSIONS).map(size)).collect();
     let mut map = Map { units: Matrix::zeros(sizes.len(), UNITS), sizes, offsets: vec![0.0; UNITS] };
@@ -111,7 +111,7 @@ fn train(examples: &Examples, kept: &mut Kept, job: Job) -> Result<Box<dyn Label
     let mut starts = vec![0; UNITS + 1];
     units.iter().for_each(|&unit| starts[unit as usize + 1] += 1);
     (0..UNITS).for_each(|unit| starts[unit + 1] += starts[unit]);
-    let memory = Memory::new(examples, kept, |word| units[word]);
+    let memory = Memory::new(examples, kept, |word| units[word], job)?;
     Ok(Box::new(Som {
         map,
         index: Overlap::new(&memory),

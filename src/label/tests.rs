@@ -35,7 +35,7 @@ fn the_fast_searches_find_what_a_plain_scan_does() {
     let templates = Templates::parse("word[-1..1] tag[0..1] lower[0]", 2).unwrap();
     let examples =
         Examples::new(&templates, &[&table], (0..3000).map(class).collect(), Job::new(&options, &watch)).unwrap();
-    let memory = Memory::new(&examples, &mut Kept::new(&examples), |_| 0);
+    let memory = Memory::new(&examples, &mut Kept::new(&examples), |_| 0, Job::new(&options, &watch)).unwrap();
     let (overlap, mvdm, mut found) = (Overlap::new(&memory), Mvdm::new(&memory), Nearest::default());
     let mut shares = vec![[0.0f64; 3]; memory.shape.features];
     (0..3000).for_each(|row| {
