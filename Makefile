@@ -8,7 +8,8 @@
 # make fuzz           mutate files, models and C calls: [SECONDS=600] for each
 # make lint           check formatting, lints and types
 # make generated      rewrite the header, the option reference and other files made from the code
-# make bench          time everything: JAR=... DATA=... [GRAMMARS=...]
+# make bench          print the figures of docs/benchmarks.md: DATA=... JAR=... [GRAMMARS=...] [EVALB=...]
+# make bench-NAME     the same for one of BENCHES
 # make english        rebuild the built-in model: CRAFT=... GUM=...
 
 PREFIX ?= /usr/local
@@ -25,19 +26,21 @@ VENV := $(TARGET)/venv
 VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 ABI := $(shell sed -n 's/^const ABI.*"\(.*\)";/\1/p' build.rs)
 ARCHIVE := treewright-$(VERSION)-$(shell uname -m)-$(shell uname -s | tr A-Z a-z)
+LINK := -Iinclude -L"$(RELEASE)" -ltreewright -Wl,-rpath,"$(RELEASE)"
+BENCHES := berkeley kernels interfaces features growth estimators written induction bounds dependencies conversion chunking words
 NEED := sh scripts/need.sh
 # HiGHS is compiled from source.
 COMPILERS := cc $(if $(SLIM),,c++ cmake libclang)
 export ABI CARGO FEATURES JNA LIB PYTHON RELEASE SLIM VERSION
 
-.PHONY: build run install dist wheel jar venv python test test-packages fuzz spark lint generated bench bench-bindings english
+.PHONY: build run install dist wheel jar venv python test test-packages fuzz spark lint generated bench jobs english
 
 build:
 	@$(NEED) $(COMPILERS)
 	$(CARGO) build --release --locked $(FEATURES)
 
 run: build
-	$(CC) -std=c99 -Iinclude examples/parse.c -L"$(RELEASE)" -ltreewright -Wl,-rpath,"$(RELEASE)" -o "$(RELEASE)/parse-example"
+	$(CC) -std=c99 examples/parse.c $(LINK) -o "$(RELEASE)/parse-example"
 	@"$(RELEASE)/parse-example" < examples/sentences.txt
 
 install: build
@@ -94,29 +97,37 @@ lint: venv
 	cd bindings/python && "$(VENV)/bin/mypy" --cache-dir "$(TARGET)/mypy" src hatch_build.py
 
 generated:
+	@$(NEED) $(COMPILERS)
 	TREEWRIGHT_REGENERATE=1 $(CARGO) test --test generated
 	TREEWRIGHT_REGENERATE=1 $(CARGO) test --test c_api --test examples --test manual --test models -- soname rust_and picture committed
 
-bench: bench-bindings
-	"$(VENV)/bin/python" benches/written.py "$(DATA)" "$(RELEASE)/treewright"
-	"$(VENV)/bin/python" benches/conversion.py "$(DATA)" "$(RELEASE)/treewright"
-	@$(NEED) timbl
-	"$(VENV)/bin/pip" install -q --disable-pip-version-check python-crfsuite
-	"$(VENV)/bin/python" benches/chunking.py "$(DATA)" "$(RELEASE)/treewright"
-	"$(VENV)/bin/python" benches/words.py "$(DATA)" "$(RELEASE)/treewright"
-	"$(VENV)/bin/python" benches/growth.py "$(DATA)" "$(RELEASE)/treewright"
-	$(CARGO) bench --bench features -- "$(DATA)/craft"
-	$(CARGO) bench --bench estimators -- "$(DATA)"
+# One after the other, even under -j, since nothing may run beside a timing.
+bench:
+	for name in $(BENCHES); do $(MAKE) bench-$$name || exit; done
+
+bench-berkeley: PACKAGES = matplotlib
+bench-chunking: PACKAGES = python-crfsuite
+bench-chunking: TOOLS = timbl
+bench-interfaces: jobs
+
+$(addprefix bench-,berkeley interfaces growth written conversion chunking words): bench-%: python
+	@$(NEED) $(TOOLS)
+	$(if $(PACKAGES),"$(VENV)/bin/pip" install -q --disable-pip-version-check $(PACKAGES))
+	CLASSPATH="$(DIST)/treewright.jar:$(JNA)" "$(VENV)/bin/python" -B benches/$*.py "$(DATA)" "$(RELEASE)/treewright"
+
+$(addprefix bench-,kernels features estimators bounds dependencies): bench-%:
+	@$(NEED) $(COMPILERS)
+	$(CARGO) bench --bench $* -- "$(DATA)"
+
+bench-induction:
+	@$(NEED) $(COMPILERS)
 	$(CARGO) bench --bench induction -- "$(DATA)/grammars"
 	$(CARGO) bench --bench induction -- "$(DATA)/grammars" refine=none
-	$(CARGO) bench --bench bounds -- "$(DATA)"
-	$(CARGO) bench --bench dependencies -- "$(DATA)"
-	$(CARGO) bench --bench berkeley -- "$(JAR)" "$(DATA)" $(if $(GRAMMARS),"$(GRAMMARS)")
 
-bench-bindings: python jar
-	@$(NEED) c++
-	$(CXX) -std=c++17 -O2 -Iinclude benches/bindings/speed.cpp -L"$(RELEASE)" -ltreewright -Wl,-rpath,"$(RELEASE)" -o "$(RELEASE)/speed"
-	"$(VENV)/bin/python" benches/bindings/speed.py "$(DATA)/craft/dev.mrg" "$(RELEASE)" "$(DIST)/treewright.jar:$(JNA)"
+jobs: build jar
+	$(CC) -std=c99 -O2 benches/jobs/jobs.c $(LINK) -o "$(RELEASE)/jobs-c"
+	$(CXX) -std=c++17 -O2 benches/jobs/jobs.cpp $(LINK) -o "$(RELEASE)/jobs-cpp"
 
 english:
+	@$(NEED) $(COMPILERS)
 	$(CARGO) run --release --example english -- "$(CRAFT)" "$(GUM)" models/english.tw

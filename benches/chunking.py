@@ -1,16 +1,14 @@
-"""Chunkers beside CRFsuite and TiMBL: chunking.py DATA TREEWRIGHT [peers|learners|combinations|tasks]
+"""Chunkers beside CRFsuite and TiMBL.
 
 The peers need the Python package python-crfsuite and the program timbl.
 """
 
 import subprocess
-import sys
-import tempfile
 import time
 from pathlib import Path
 
 import pycrfsuite
-from program import Program
+from program import DOCS, Program, main
 
 Sentence = list[list[str]]
 # CRFsuite's own example: words within two, the two word pairs, and all runs of up to three tags.
@@ -53,8 +51,8 @@ def guessed(run: Program, sentences: list[Sentence], tags: list[str]) -> Path:
 def trained(run: Program, train: Path, test: Path, *flags: str) -> tuple[Path, float, float]:
     """The output, and the seconds of training and of tagging."""
     run("chunk", "train", train, "-o", run.folder / "model.tw", *flags)
-    seconds = run.seconds
-    return run.write("out.txt", run("chunk", "tag", test, "-m", run.folder / "model.tw")), seconds, run.seconds
+    seconds = run.cost.wall
+    return run.write("out.txt", run("chunk", "tag", test, "-m", run.folder / "model.tw")), seconds, run.cost.wall
 
 
 def peers(data: Path, run: Program) -> None:
@@ -76,7 +74,7 @@ def peers(data: Path, run: Program) -> None:
     output, training, _ = trained(run, train, test)
     f1 = run.f1(test, output)
     run("chunk", "tag", run.write("long.txt", test.read_text() * 20), "-m", run.folder / "model.tw")
-    print(f"crf: {f1:.2f}, {training:.1f} s, {20 * words / run.seconds:.0f} words/s")
+    print(f"crf: {f1:.2f}, {training:.1f} s, {20 * words / run.cost.wall:.0f} words/s")
     files = []
     for name, sentences in [("timbl.train", known), ("timbl.test", unseen)]:
         padded = ([["_"] * 3] * 2 + rows + [["_"] * 3] * 2 for rows in sentences)
@@ -97,7 +95,7 @@ def peers(data: Path, run: Program) -> None:
 
 def learners(data: Path, run: Program) -> None:
     files = data / "conll2000/train.txt", data / "conll2000/test.txt"
-    print(run("chunk", "compare", *files, "--plot", Path(__file__).parent.parent / "docs/learners.svg"))
+    print(run("chunk", "compare", *files, "--plot", DOCS / "learners.svg"))
     print(run("chunk", "compare", *files, "--task", "np"))
 
 
@@ -141,7 +139,4 @@ def tasks(data: Path, run: Program) -> None:
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        for part in (peers, learners, combinations, tasks):
-            if part.__name__ in sys.argv[3:] or not sys.argv[3:]:
-                part(Path(sys.argv[1]), Program(sys.argv[2], Path(folder)))
+    main(peers, learners, combinations, tasks)

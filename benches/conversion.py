@@ -1,91 +1,80 @@
-"""Conversion, mixed training and reranking. Arguments: the data folder, the program, and any of the parts below.
+"""Conversion, mixed training and reranking.
 
-The folder holds `craft` with `train` and `dev` as both `.mrg` and `.conllu`, `wsj-sample`, and `gum/train.conllu`.
+The data folder holds `craft` with `train` and `dev` as both `.mrg` and `.conllu`, `wsj-sample`, and `gum/train.conllu`.
 """
 
-import json
-import subprocess
-import sys
-import tempfile
-import time
 from pathlib import Path
 
-DATA, PROGRAM = Path(sys.argv[1]).resolve(), Path(sys.argv[2]).resolve()
-CRAFT, WSJ = DATA / "craft", DATA / "wsj-sample"
-FOLDER = tempfile.TemporaryDirectory()
-SCRATCH = Path(FOLDER.name)
+from program import Program, heading, main, row
+
+COMPARISON = ("", "F1", "Against", "95% interval of the difference", "p")
 
 
-def run(*arguments: object, into: str = "out") -> Path:
-    with (SCRATCH / into).open("wb") as out:
-        subprocess.run([PROGRAM, *map(str, arguments)], stdout=out, cwd=SCRATCH, check=True)
-    return SCRATCH / into
+def small(data: Path, run: Program) -> Path:
+    return run.write("small.mrg", "\n".join((data / "craft/train.mrg").read_text().split("\n")[:2000]))
 
 
-def score(*arguments: object) -> dict[str, float]:
-    return dict(json.loads(run("score", "--json", *arguments, into="score").read_text()))
-
-
-def parsed(data: Path, name: str, *training: object) -> Path:
+def parsed(run: Program, dev: Path, name: str, *training: object) -> Path:
     """The dev trees from a model trained with these arguments."""
-    run("train", *training, "-o", "model.tw")
-    return run("parse", run("convert", data / "dev.mrg", "--to", "tokens"), "-m", "model.tw", into=name)
+    run("train", *training, "-o", "model.tw", threads=2)
+    return run.into(name, "parse", run.into("words", "convert", dev, "--to", "tokens"), "-m", "model.tw")
 
 
-def compare(name: str, data: Path, test: Path, base: Path) -> None:
-    row = "| {} | {score:.2f} | {against:.2f} | {low:+.2f} to {high:+.2f} | {p:.4f} |"
-    print(row.format(name, **score(data / "dev.mrg", test, "--against", base)), flush=True)
+def compare(run: Program, name: str, dev: Path, test: Path, base: Path) -> None:
+    figures = "{score:.2f} | {against:.2f} | {low:+.2f} to {high:+.2f} | {p:.4f}"
+    row(name, figures.format(**run.score(dev, test, "--against", base)))
 
 
-def conversion() -> None:
-    run("heads", CRAFT / "train.mrg", CRAFT / "train.conllu", into="learned")
-    found = score(CRAFT / "dev.conllu", run("convert", CRAFT / "dev.mrg", "--to", "conllu", "--heads", "learned"))
-    print(f"| The learned head table | {found['uas']:.1f} / {found['las']:.1f} |")
-    run("train", "small.mrg", "-o", "small.tw")
-    rows = [line.split("\t") for line in (CRAFT / "dev.conllu").read_text().split("\n")]
-    (SCRATCH / "heads.conllu").write_text("\n".join("\t".join(r[:7] + ["_"] * len(r[7:])) for r in rows))
+def conversion(data: Path, run: Program) -> None:
+    trees, arcs = data / "craft/dev.mrg", data / "craft/dev.conllu"
+    learned = run.into("learned", "heads", data / "craft/train.mrg", data / "craft/train.conllu")
+    found = run.score(arcs, run.into("arcs", "convert", trees, "--to", "conllu", "--heads", learned))
+    print(f"The learned head table: {found['uas']:.1f} / {found['las']:.1f}")
+    run("train", small(data, run), "-o", "small.tw", threads=2)
+    words = [line.split("\t") for line in arcs.read_text().split("\n")]
+    unlabelled = run.write("heads.conllu", "\n".join("\t".join(own[:7] + ["_"] * len(own[7:])) for own in words))
+    heading("Converting craft dev with the small model", "F1", "Sentences/s")
     for name, *arguments in [
-        ("Forest", CRAFT / "dev.conllu"),
-        ("Forest, with known trees", CRAFT / "dev.conllu", "--known-trees", "small.mrg"),
-        ("Forest, without relations", "heads.conllu"),
-        ("200 best, learned table", CRAFT / "dev.conllu", "--conversion", "kbest", "--heads", "learned"),
-        ("The parser alone", CRAFT / "dev.conllu", "--interpolation", 1),
+        ("Forest", arcs),
+        ("Forest, with known trees", arcs, "--known-trees", "small.mrg"),
+        ("Forest, without relations", unlabelled),
+        ("200 best, learned table", arcs, "--conversion", "kbest", "--heads", learned),
+        ("The parser alone", arcs, "--interpolation", 1),
     ]:
-        start = time.perf_counter()
-        trees = run("convert", *arguments, "-m", "small.tw", "--threads", 1)
-        seconds = time.perf_counter() - start
-        found = score(CRAFT / "dev.mrg", trees)
-        print(f"| {name} | {found['f1']:.2f} | {found['sentences'] / seconds:.0f} |", flush=True)
+        converted, seconds = run.into("trees", "convert", *arguments, "-m", "small.tw"), run.cost.wall
+        found = run.score(trees, converted)
+        row(name, f"{found['f1']:.2f}", f"{found['sentences'] / seconds:.0f}")
 
 
-def mixing() -> None:
-    for name, data, trees, arcs in [
-        ("Small craft and the rest", CRAFT, "small.mrg", CRAFT / "train.conllu"),
-        ("wsj-sample and gum", WSJ, WSJ / "train.mrg", DATA / "gum/train.conllu"),
+def mixing(data: Path, run: Program) -> None:
+    heading(*COMPARISON)
+    for name, dev, trees, arcs in [
+        ("Small craft and the rest", data / "craft/dev.mrg", small(data, run), data / "craft/train.conllu"),
+        ("wsj-sample and gum", data / "wsj-sample/dev.mrg", data / "wsj-sample/train.mrg", data / "gum/train.conllu"),
     ]:
-        compare(name, data, parsed(data, "mixed", trees, arcs), parsed(data, "alone", trees))
+        compare(run, name, dev, parsed(run, dev, "mixed", trees, arcs), parsed(run, dev, "alone", trees))
 
 
-def ablations() -> None:
+def ablations(data: Path, run: Program) -> None:
     def trained(name: str, *arguments: object, weight: float = 1, interpolation: float = 0.4) -> Path:
         fixed = ["--converted-weight", weight, "--interpolation", interpolation, "--conversion-rounds", 1]
-        return parsed(CRAFT, name, "small.mrg", *arguments, *fixed, "--dev", CRAFT / "dev.mrg")
+        return parsed(run, dev, name, small(data, run), *arguments, *fixed, "--dev", dev)
 
-    arcs, text = CRAFT / "train.conllu", run("convert", CRAFT / "train.mrg", "--to", "tokens", into="text")
-    base = trained("base", arcs)
-    compare("Weight 0.2", CRAFT, trained("own", arcs, weight=0.2), base)
-    compare("Confidence of at least 0.9", CRAFT, trained("own", arcs, "--min-confidence", 0.9), base)
-    compare("Interpolation 0.65", CRAFT, trained("own", arcs, interpolation=0.65), base)
-    compare("Self-training on the same words", CRAFT, trained("own", "--self-train", text), base)
-
-
-def reranking() -> None:
-    base = parsed(CRAFT, "base", CRAFT / "train.mrg", "--rerank")
-    tokens = run("convert", CRAFT / "dev.mrg", "--to", "tokens")
-    compare("Reranking", CRAFT, run("parse", tokens, "-m", "model.tw", "--effort", "best", into="own"), base)
+    dev, arcs = data / "craft/dev.mrg", data / "craft/train.conllu"
+    text, base = run.into("text", "convert", data / "craft/train.mrg", "--to", "tokens"), trained("base", arcs)
+    heading(*COMPARISON)
+    compare(run, "Weight 0.2", dev, trained("own", arcs, weight=0.2), base)
+    compare(run, "Confidence of at least 0.9", dev, trained("own", arcs, "--min-confidence", 0.9), base)
+    compare(run, "Interpolation 0.65", dev, trained("own", arcs, interpolation=0.65), base)
+    compare(run, "Self-training on the same words", dev, trained("own", "--self-train", text), base)
 
 
-(SCRATCH / "small.mrg").write_text("\n".join((CRAFT / "train.mrg").read_text().split("\n")[:2000]))
-for part in (conversion, mixing, ablations, reranking):
-    if part.__name__ in sys.argv[3:] or not sys.argv[3:]:
-        part()
+def reranking(data: Path, run: Program) -> None:
+    dev = data / "craft/dev.mrg"
+    base = parsed(run, dev, "base", data / "craft/train.mrg", "--rerank")
+    heading(*COMPARISON)
+    compare(run, "Reranking", dev, run.into("own", "parse", "words", "-m", "model.tw", "--effort", "best"), base)
+
+
+if __name__ == "__main__":
+    main(conversion, mixing, ablations, reranking)

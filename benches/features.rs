@@ -1,10 +1,10 @@
-//! Times each feature of the library on one thread. Argument: a folder with `train.mrg` and `dev.mrg`, in English.
+//! Times the ways of parsing with the built-in model, on one thread. Argument: a folder with `craft/dev.mrg`.
 
 use std::hint::black_box;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use treewright::{Constraint, Grammar, Options, Parser, Result, Sentence, Source, Treebank, score};
+use treewright::{Constraint, Grammar, Options, Parser, Result, Sentence, Source, Treebank};
 
 /// The shortest of a few runs, in seconds.
 fn seconds<T>(mut work: impl FnMut() -> Result<T>) -> Result<f64> {
@@ -20,17 +20,9 @@ fn main() -> Result<()> {
         eprintln!("usage: cargo bench --bench features -- FOLDER");
         return Ok(());
     };
-    let (options, bytes) = (Options::new(), std::fs::read(folder.join("train.mrg"))?);
-    let (file, megabytes) = (Source::Memory(&bytes), bytes.len() as f64 / 1e6);
-    let (train, dev) =
-        (Treebank::load(file, &options)?, Treebank::load(Source::Path(&folder.join("dev.mrg")), &options)?);
+    let options = Options::new();
+    let dev = Treebank::load(Source::Path(&folder.join("craft/dev.mrg")), &options)?;
     println!("| Feature | Speed |\n|---|---|");
-    println!("| Reading and cleaning trees | {:.0} MB/s |", megabytes / seconds(|| Treebank::load(file, &options))?);
-    println!("| Writing trees | {:.0} MB/s |", megabytes / seconds(|| train.write(&mut Vec::new(), &options))?);
-    println!(
-        "| Scoring, with reading | {:.0} sentences/s |",
-        train.trees().len() as f64 / seconds(|| score(file, file, &options))?
-    );
     println!("| Loading the built-in model | {:.1} ms |", 1e3 * seconds(|| Grammar::builtin("english"))?);
 
     let grammar = Grammar::builtin("english")?;

@@ -1,14 +1,11 @@
-"""Time and memory at two sizes, and how soon Ctrl-C ends a command: growth.py DATA TREEWRIGHT"""
+"""Time and memory at two sizes, and how soon Ctrl-C ends a command."""
 
-import os
 import signal
 import subprocess
-import sys
-import tempfile
 import time
 from pathlib import Path
 
-from program import Program
+from program import Cost, Program, heading, main, row
 
 # A name in capitals is a file with a tenth of the sentences, and then with all.
 COMMANDS = """\
@@ -41,23 +38,19 @@ classes TOKENS
 phonotactics train TOKENS -o words.tw --method ngram"""
 
 
-def start(run: Program, command: str, size: str) -> subprocess.Popen[bytes]:
+def arguments(command: str, size: str) -> list[str]:
     command = command.replace("NUMBER", "1000000" if size == "all" else "100000")
-    arguments = [f"{word}.{size}" if word.isupper() else word for word in command.split()]
-    quiet = subprocess.DEVNULL
-    return subprocess.Popen([run.path, *arguments, "--threads", "1"], cwd=run.folder, stdout=quiet, stderr=quiet)
+    return [f"{word}.{size}" if word.isupper() else word for word in command.split()]
 
 
-def measure(run: Program, command: str, size: str) -> tuple[float, float]:
-    """CPU seconds and peak megabytes."""
-    _, status, used = os.wait4(start(run, command, size).pid, 0)
-    if status:
-        raise RuntimeError(f"{command} failed")
-    return used.ru_utime + used.ru_stime, used.ru_maxrss / 1000
+def measure(run: Program, command: str, size: str) -> Cost:
+    run.into("output", *arguments(command, size))
+    return run.cost
 
 
 def cancel(run: Program, command: str, after: float) -> float:
-    process = start(run, command, "all")
+    whole, quiet = [run.path, *arguments(command, "all"), "--threads", "1"], subprocess.DEVNULL
+    process = subprocess.Popen(whole, cwd=run.folder, stdout=quiet, stderr=quiet)
     time.sleep(after)
     process.send_signal(signal.SIGINT)
     started = time.perf_counter()
@@ -65,24 +58,21 @@ def cancel(run: Program, command: str, after: float) -> float:
     return time.perf_counter() - started
 
 
-def main(data: Path, run: Program) -> None:
-    for name, form in [("TREES", "brackets"), ("TOKENS", "tokens"), ("CONLLU", "conllu"), ("COLUMNS", "chunks")]:
-        # Through files, so that this process stays smaller than those that it measures.
-        with (data / "craft/train.mrg").open("rb") as trees, (run.folder / "tenth").open("wb") as tenth:
-            tenth.writelines(line for number, line in enumerate(trees) if number % 10 == 0)
-        for size, source in [("tenth", run.folder / "tenth"), ("all", data / "craft/train.mrg")]:
-            with (run.folder / f"{name}.{size}").open("wb") as out:
-                subprocess.run([run.path, "convert", source, "--to", form], stdout=out, check=True)
+def growth(data: Path, run: Program) -> None:
+    with (data / "craft/train.mrg").open("rb") as trees, (run.folder / "tenth").open("wb") as tenth:
+        tenth.writelines(line for number, line in enumerate(trees) if number % 10 == 0)
     toy = run.write("toy.pcfg", (data / "grammars/num-agr.pcfg").read_text())
-    for size, number in [("tenth", 10_000), ("all", 100_000)]:
-        run.write(f"SAMPLES.{size}", run("sample", "-m", toy, "-n", number))
+    for size, trees, samples in [("tenth", "tenth", 10_000), ("all", data / "craft/train.mrg", 100_000)]:
+        run.into(f"SAMPLES.{size}", "sample", "-m", toy, "-n", samples)
+        for name, form in [("TREES", "brackets"), ("TOKENS", "tokens"), ("CONLLU", "conllu"), ("COLUMNS", "chunks")]:
+            run.into(f"{name}.{size}", "convert", trees, "--to", form)
     run.write("few.conllu", "\n\n".join((run.folder / "CONLLU.tenth").read_text().split("\n\n")[:50]))
+    heading("Command", "A tenth, s", "All, s", "A tenth, MB", "All, MB", "Ctrl-C, s")
     for command in COMMANDS.splitlines():
-        (few, small), (seconds, large) = (measure(run, command, size) for size in ("tenth", "all"))
-        ends = f"{cancel(run, command, min(seconds / 2, 3)):.2f}" if seconds > 1 else ""
-        print(f"| `{command}` | {few:.2f} | {seconds:.2f} | {small:.0f} | {large:.0f} | {ends} |", flush=True)
+        few, many = (measure(run, command, size) for size in ("tenth", "all"))
+        ends = f"{cancel(run, command, min(many.cpu / 2, 3)):.2f}" if many.cpu > 1 else ""
+        row(f"`{command}`", f"{few.cpu:.2f}", f"{many.cpu:.2f}", round(few.megabytes), round(many.megabytes), ends)
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        main(Path(sys.argv[1]).resolve(), Program(str(Path(sys.argv[2]).resolve()), Path(folder)))
+    main(growth)

@@ -1,21 +1,19 @@
-"""Word classes, grammar specialisation and phonotactics: words.py DATA TREEWRIGHT [classes|specialise|phonotactics]"""
+"""Word classes, grammar specialisation and phonotactics."""
 
 import json
 import math
 import random
 import statistics
-import sys
-import tempfile
 from collections import Counter
 from pathlib import Path
 
-from program import Program
+from program import Program, main
 
 
 def classes(data: Path, run: Program) -> None:
     tagged = run("convert", data / "craft/train.mrg", "--to", "tagged")
     words = run.write("words.txt", run("convert", data / "craft/train.mrg", "--to", "tokens"))
-    listed, seconds = run.write("classes.tsv", run("classes", words)), run.seconds
+    listed, seconds = run.write("classes.tsv", run("classes", words)), run.cost.wall
     found = run("convert", data / "craft/train.mrg", "--to", "tags", "--word-classes", listed).split()
     pairs = Counter(zip(found, (token.rsplit(b"/", 1)[1] for token in tagged.encode().split()), strict=True))
     best = {own: count for (own, _), count in reversed(pairs.most_common())}
@@ -26,12 +24,12 @@ def specialise(data: Path, run: Program) -> None:
     train, dev = data / "wsj-sample/train.mrg", data / "wsj-sample/dev.mrg"
     original = run.write("original.pcfg", run("extract", train, "--terminals", "tags"))
     special = run.write("special.pcfg", run("specialise", train, "-m", original))
-    print(f"specialising takes {run.seconds:.1f} s")
+    print(f"specialising takes {run.cost.wall:.1f} s")
     alone = run.write("alone.pcfg", special.read_text().split("%fallback")[0])
     tagged = run.write("tagged.txt", run("convert", dev, "--to", "tagged"))
     for name, grammar in [("original", original), ("specialised", special), ("without falling back", alone)]:
         parse = ("parse", tagged, "-m", grammar, "--input", "tagged")
-        trees, seconds = run.write("trees.mrg", run(*parse)), run.seconds
+        trees, seconds = run.write("trees.mrg", run(*parse)), run.cost.wall
         counts = run(*parse, "--probability", "--json").splitlines()
         parses = [parse for parse in map(json.loads, counts) if parse["log_probability"] is not None]
         # Cycles of unary rules make the number of trees infinite, so ambiguity is how little the best tree holds.
@@ -51,7 +49,7 @@ def phonotactics(data: Path, run: Program) -> None:
     strings = run.write("random.txt", "".join(f"{string}\n" for string in drawn if string not in known))
     for method in ("ngram", "automaton", "srn", "ilp"):
         run("phonotactics", "train", train, "-o", run.folder / "model.tw", "--method", method)
-        seconds, shares = run.seconds, []
+        seconds, shares = run.cost.wall, []
         for path in (dev, strings):
             lines = run("phonotactics", "judge", path, "-m", run.folder / "model.tw").splitlines()
             shares.append(100 * sum(line.startswith("true") for line in lines) / len(lines))
@@ -59,7 +57,4 @@ def phonotactics(data: Path, run: Program) -> None:
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        for part in (classes, specialise, phonotactics):
-            if part.__name__ in sys.argv[3:] or not sys.argv[3:]:
-                part(Path(sys.argv[1]), Program(sys.argv[2], Path(folder)))
+    main(classes, specialise, phonotactics)

@@ -1,41 +1,35 @@
-"""Times written grammars and induction on one thread, beside NLTK. Arguments: the data folder, and the program."""
+"""Written grammars and induction, beside NLTK."""
 
-import os
-import subprocess
-import sys
-import tempfile
 import time
 from pathlib import Path
 
 import nltk
 import treewright
-
-DATA, PROGRAM = Path(sys.argv[1]).resolve(), Path(sys.argv[2]).resolve()
-
-
-def run(*arguments: object, output: str = os.devnull) -> tuple[float, str]:
-    """The CPU seconds of one command, and those in words."""
-    with open(output, "wb") as out:
-        command = [PROGRAM, *map(str, arguments), "--threads", "1"]
-        _, status, usage = os.wait4(subprocess.Popen(command, stdout=out, stderr=subprocess.DEVNULL).pid, 0)
-    assert status == 0, command
-    seconds = usage.ru_utime + usage.ru_stime
-    return seconds, f"{seconds:.3g} s"
+from program import Program, heading, main, row
 
 
-def atis() -> None:
-    grammar = DATA / "grammars/atis.cfg"
-    lines = (DATA / "grammars/atis_sentences.txt").read_text("latin1").splitlines()
+def seconds(run: Program, *arguments: object, runs: int = 1) -> str:
+    """The least CPU time of a command."""
+
+    def once() -> float:
+        run.into("output", *arguments)
+        return run.cost.cpu
+
+    return f"{min(once() for _ in range(runs)):.3g} s"
+
+
+def atis(data: Path, run: Program) -> None:
+    grammar = data / "grammars/atis.cfg"
+    lines = (data / "grammars/atis_sentences.txt").read_text("latin1").splitlines()
     counts, sentences = zip(*(line.split(" : ") for line in lines if " : " in line), strict=True)
-    Path("atis.txt").write_text("\n".join(sentences))
-    _, ours = min(run("parse", "atis.txt", "-m", grammar, "--count", output="counts.txt") for _ in range(5))
-    assert Path("counts.txt").read_text().split() == list(counts)
-    print(f"| Counting the trees of the 98 ATIS sentences, loading included | {ours} |")
+    counting = "parse", run.write("atis.txt", "\n".join(sentences)), "-m", grammar, "--count"
+    assert run(*counting).split() == list(counts)
+    row("Counting the trees of the 98 ATIS sentences, loading included", seconds(run, *counting, runs=5))
 
     start = time.process_time()
     parser = treewright.Parser(treewright.Grammar.load(grammar, threads=1), count=True)
     assert [str(parser.analyse(sentence).count) for sentence in sentences] == list(counts)
-    print(f"| The same from Python, with the best trees | {time.process_time() - start:.3g} s |")
+    row("The same from Python, with the best trees", f"{time.process_time() - start:.3g} s")
 
     peer, start = nltk.LeftCornerChartParser(nltk.CFG.fromstring(grammar.read_text("latin1"))), time.process_time()
     for sentence in sentences:
@@ -43,32 +37,29 @@ def atis() -> None:
             peer.chart_parse(sentence.split())
         except ValueError:
             continue
-    print(f"| NLTK's left-corner parser, charts only, loading left out | {time.process_time() - start:.3g} s |")
+    row("NLTK's left-corner parser, charts only, loading left out", f"{time.process_time() - start:.3g} s")
 
 
-def treebank_grammars() -> None:
-    run("extract", DATA / "craft/train.mrg", output="craft.pcfg")
-    rules = treewright.describe("craft.pcfg")["rules"]
-    print(f"| Loading the {rules:,} rules of craft | {min(run('info', 'craft.pcfg') for _ in range(5))[1]} |")
-    print(f"| Sampling 100,000 sentences from them | {run('sample', '-m', 'craft.pcfg', '-n', 100_000)[1]} |")
-    run("extract", DATA / "wsj-sample/train.mrg", output="wsj.pcfg")
-    run("convert", DATA / "wsj-sample/dev.mrg", "--to", "tagged", output="wsj.txt")
-    _, parsing = run("parse", "wsj.txt", "-m", "wsj.pcfg", "--input", "tagged")
-    print(f"| Best trees for the 518 tagged sentences of wsj-sample dev, with its treebank grammar | {parsing} |")
+def treebank_grammars(data: Path, run: Program) -> None:
+    craft = run.into("craft.pcfg", "extract", data / "craft/train.mrg")
+    row(f"Loading the {treewright.describe(craft)['rules']:,} rules of craft", seconds(run, "info", craft, runs=5))
+    row("Sampling 100,000 sentences from them", seconds(run, "sample", "-m", craft, "-n", 100_000))
+    wsj = run.into("wsj.pcfg", "extract", data / "wsj-sample/train.mrg")
+    tagged = run.into("wsj.txt", "convert", data / "wsj-sample/dev.mrg", "--to", "tagged")
+    parsing = seconds(run, "parse", tagged, "-m", wsj, "--input", "tagged")
+    row("Best trees for the 518 tagged sentences of wsj-sample dev, with its treebank grammar", parsing)
 
 
-def induction() -> None:
-    for name, grammar in [("ta1", DATA / "grammars/ta1.pcfg"), ("the craft grammar", "craft.pcfg")]:
+def induction(data: Path, run: Program) -> None:
+    craft = run.into("craft.pcfg", "extract", data / "craft/train.mrg")
+    for name, grammar in [("ta1", data / "grammars/ta1.pcfg"), ("the craft grammar", craft)]:
         figures = []
         for size in (2_000, 10_000, 100_000):
-            run("sample", "-m", grammar, "-n", size, "--max-words", 100, output="sample.txt")
-            figures.append(run("induce", "sample.txt")[1])
-        print(f"| Inducing from 2,000, 10,000 and 100,000 samples of {name} | {', '.join(figures)} |")
+            sample = run.into("sample.txt", "sample", "-m", grammar, "-n", size, "--max-words", 100)
+            figures.append(seconds(run, "induce", sample))
+        row(f"Inducing from 2,000, 10,000 and 100,000 samples of {name}", ", ".join(figures))
 
 
-with tempfile.TemporaryDirectory() as folder:
-    os.chdir(folder)
-    print("| Job | CPU time |\n|---|---|")
-    atis()
-    treebank_grammars()
-    induction()
+if __name__ == "__main__":
+    heading("Job", "CPU time")
+    main(atis, treebank_grammars, induction)

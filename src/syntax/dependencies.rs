@@ -141,33 +141,26 @@ impl Dependencies {
             self.text.extend([line, "\n"].into_iter().filter(|_| !line.is_empty()));
             return Ok(());
         }
-        let (mut fields, mut count) = ([BLANK; COLUMNS], 0);
-        let mut add = |field| {
-            fields.get_mut(count).into_iter().filter(|_| !str::is_empty(field)).for_each(|place| *place = field);
-            count += 1;
-        };
-        if line.contains('\t') {
-            line.split('\t').for_each(&mut add)
-        } else {
-            line.split_ascii_whitespace().for_each(&mut add)
-        }
-        // CoNLL-X may leave out the last two.
-        if ![8, COLUMNS].contains(&count) || !fields[0].split(['-', '.']).all(|part| part.parse::<u32>().is_ok()) {
-            return Err(Error::input("expected a CoNLL-U line: a word number and nine more columns"));
-        }
-        let Ok(id) = fields[0].parse::<usize>() else {
-            self.text += &(fields.join("\t") + "\n");
-            return Ok(());
+        let Some(starts) = column_starts(line) else { return self.read_line(&tidied(line)?, with_heads) };
+        let field = |column: Column| &line[starts[column as usize] as usize..starts[column as usize + 1] as usize - 1];
+        let before = self.text.len() as u32;
+        self.text.push_str(line);
+        self.text.push('\n');
+        let Ok(id) = field(Column::Id).parse::<u32>().map(|id| id as usize) else {
+            // A multiword range, or an empty node.
+            let is_numbered = field(Column::Id).split(['-', '.']).all(|part| part.parse::<u32>().is_ok());
+            return if is_numbered { Ok(()) } else { Err(not_conll()) };
         };
         if id != self.len() + 1 {
             let hint = if id == 1 { "; is the blank line before a sentence missing?" } else { "" };
             return Err(Error::input(format!("word {id} stands where word {} should{hint}", self.len() + 1)));
         }
-        let head = Some(fields[Column::Head as usize]).filter(|&head| with_heads && head != BLANK);
+        let head = Some(field(Column::Head)).filter(|&head| with_heads && head != BLANK);
         let number = |head: &str| {
             head.parse().map_err(|_| Error::input(format!("the head `{}` is not a word number", excerpt(head))))
         };
-        self.push(fields, head.map(number).transpose()?);
+        self.heads.push(head.map(number).transpose()?);
+        self.words.push(starts.map(|start| before + start));
         Ok(())
     }
 
@@ -209,6 +202,35 @@ impl Dependencies {
             },
         ))
     }
+}
+
+/// Where each column starts, and one past where the last ends, if the line has all ten between tabs and none is empty.
+fn column_starts(line: &str) -> Option<[u32; COLUMNS + 1]> {
+    let (mut starts, mut next) = ([0; COLUMNS + 1], 1);
+    // Columns are a few bytes long, so a branch on each tab would mostly be mispredicted.
+    for (after, byte) in (1..).zip(line.bytes()) {
+        starts[next.min(COLUMNS)] = after;
+        next += usize::from(byte == b'\t');
+    }
+    starts[COLUMNS] = line.len() as u32 + 1;
+    (next == COLUMNS && starts.windows(2).all(|pair| pair[1] > pair[0] + 1)).then_some(starts)
+}
+
+/// The ten columns of a line that has empty ones, spaces for tabs or, as CoNLL-X may, only eight.
+fn tidied(line: &str) -> Result<String> {
+    let mut fields: Vec<_> = match line.contains('\t') {
+        true => line.split('\t').map(|field| if field.is_empty() { BLANK } else { field }).collect(),
+        false => line.split_ascii_whitespace().collect(),
+    };
+    if ![8, COLUMNS].contains(&fields.len()) {
+        return Err(not_conll());
+    }
+    fields.resize(COLUMNS, BLANK);
+    Ok(fields.join("\t"))
+}
+
+fn not_conll() -> Error {
+    Error::input("expected a CoNLL-U line: a word number and nine more columns")
 }
 
 /// The members of a cycle, in rising order, if following `next` can lead round one.
