@@ -5,6 +5,7 @@ value. The environment gives Java's CLASSPATH and, if it is at hand, the program
 """
 
 import os
+import re
 import subprocess
 import sys
 from collections.abc import Callable
@@ -14,7 +15,8 @@ from pathlib import Path
 from program import Program, heading, main, row
 
 JOBS = Path(__file__).resolve().parent / "jobs"
-# A feature, its verb, its input, and any model and option. A model comes after the job that trains it.
+# A feature, its verb, its input, and any model and option, whose value may be tiny/large.
+# A model is used only after the job that makes it.
 FEATURES = """\
 Reading trees                  | read               | trees   |             |
 Reading CoNLL-U                | read               | conllu  |             |
@@ -34,9 +36,9 @@ Scoring dependencies           | score              | conllu  |             |
 Scoring chunks                 | score              | columns |             |
 Bounds, up to 20 words         | bound              | trees   |             | max-length 20
 Extracting a grammar           | extract            | trees   | rules.pcfg  |
-Sampling 10,000 sentences      | sample             | words   | rules.pcfg  | number 10000
+Sampling 10,000 sentences      | sample             | words   | rules.pcfg  | number 3/10000
 Inducing a grammar             | induce             | tags    |             |
-Word classes                   | classes            | words   |             |
+Word classes                   | classes            | words   |             | classes 3/100
 Phonotactics of tags           | phonotactics-train | tags    | tags.tw     | method ngram
 Training a parser              | train              | trees   | grammar.tw  |
 Parsing                        | parse              | words   | grammar.tw  |
@@ -44,18 +46,18 @@ Parsing, call by call          | parse-each         | words   | grammar.tw  |
 Dependencies to trees          | phrases            | conllu  | grammar.tw  |
 One epoch on dependencies      | deps-train         | conllu  | deps.tw     | epochs 1
 Parsing dependencies           | deps-parse         | conllu  | deps.tw     |
-Dependencies, call by call     | deps-each          | words   | deps.tw     |
+Dependencies, call by call     | deps-each          | words   | deps.tw     | input tokens
 Training a chunker             | chunk-train        | columns | chunker.tw  |
 Chunking                       | chunk-tag          | columns | chunker.tw  |
-Chunking words, call by call   | chunk-each         | words   | chunker.tw  |"""
+Chunking words, call by call   | chunk-each         | words   | chunker.tw  | input tokens"""
 # Where the command is not the verb.
 COMMANDS = {
     "read": "info",
     "walk": "info",
     "phrases": "convert",
     "parse-each": "parse",
-    "deps-each": "deps parse --input tokens",
-    "chunk-each": "chunk tag --input tokens",
+    "deps-each": "deps parse",
+    "chunk-each": "chunk tag",
 }
 
 
@@ -114,7 +116,8 @@ def interfaces(data: Path, run: Program) -> None:
     for line in FEATURES.splitlines():
         feature, verb, source, model, option = map(str.strip, line.split("|"))
         # The tiny input comes first, so that the model which stays is the large input's.
-        jobs = (verb, f"tiny.{source}", model, option.replace("10000", "3")), (verb, f"large.{source}", model, option)
+        options = {"tiny": re.sub(r"/\d+", "", option), "large": re.sub(r"\d+/", "", option)}
+        jobs = [(verb, f"{size}.{source}", model, own) for size, own in options.items()]
         tiny, large = ([timer(*job) for timer in timers] for job in jobs)
         if verb == "read":
             reading[source] = large[1]
