@@ -14,7 +14,7 @@ static int (*add_word)(void *, const char *, size_t, void **);
 static int (*allow_tag)(void *, size_t, const char *, double, void **);
 static int (*require)(void *, size_t, size_t, const char *, void **);
 static int (*analyse)(void *, void *, void **, void **);
-static void *(*result_tree)(void *, size_t);
+static void *(*analysis_tree)(void *, size_t);
 static const char *(*brackets)(void *), *(*message)(void *);
 static void (*release)(void *);
 
@@ -27,7 +27,7 @@ static const char *our_tagger(const char *word) {
 
 int main(int argc, char **argv) {
     char text[] = "sailors saw whales with telescopes", *word;
-    void *library, *error = NULL, *grammar = NULL, *parser = NULL, *result = NULL, *sentence;
+    void *library, *error = NULL, *grammar = NULL, *parser = NULL, *analysis = NULL, *sentence;
     size_t words = 0;
     int failed;
 
@@ -35,7 +35,7 @@ int main(int argc, char **argv) {
     if (!library || !LOAD(builtin, "tw_grammar_builtin") || !LOAD(parser_new, "tw_parser_new")
         || !LOAD(sentence_new, "tw_sentence_new") || !LOAD(add_word, "tw_sentence_add_word")
         || !LOAD(allow_tag, "tw_sentence_allow_tag") || !LOAD(require, "tw_sentence_require")
-        || !LOAD(analyse, "tw_parser_analyse") || !LOAD(result_tree, "tw_result_tree")
+        || !LOAD(analyse, "tw_parser_analyse") || !LOAD(analysis_tree, "tw_analysis_tree")
         || !LOAD(brackets, "tw_tree_brackets") || !LOAD(message, "tw_error_message")) {
         fprintf(stderr, "%s\n", dlerror());
         return 1;
@@ -47,10 +47,10 @@ int main(int argc, char **argv) {
         failed = add_word(sentence, word, strlen(word), &error)
             || allow_tag(sentence, words++, our_tagger(word), 1.0, &error);
     /* The whales have the telescopes. */
-    failed = failed || require(sentence, 2, 5, "NP", &error) || analyse(parser, sentence, &result, &error);
-    puts(failed ? message(error) : brackets(result_tree(result, 0)));
+    failed = failed || require(sentence, 2, 5, "NP", &error) || analyse(parser, sentence, &analysis, &error);
+    puts(failed ? message(error) : brackets(analysis_tree(analysis, 0)));
 
-    FREE(result, "tw_result_free");
+    FREE(analysis, "tw_analysis_free");
     FREE(sentence, "tw_sentence_free");
     FREE(parser, "tw_parser_free");
     FREE(grammar, "tw_grammar_free");

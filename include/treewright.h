@@ -99,6 +99,13 @@ typedef enum tw_outcome {
 } tw_outcome;
 
 /**
+ * The trees and span posteriors of one sentence.
+ *
+ * Yours to free with tw_analysis_free, which frees its trees too. It never changes, so threads may share it.
+ */
+typedef struct tw_analysis tw_analysis;
+
+/**
  * The best that a class of UNTS grammars can score on a treebank.
  *
  * Yours to free with tw_bound_free. It never changes, so threads may share it.
@@ -115,7 +122,7 @@ typedef struct tw_buffer tw_buffer;
 /**
  * A trained chunker, or another shallow parser.
  *
- * Yours to free with tw_chunker_free. It never changes, so any number of threads may use it at once.
+ * Yours to free with tw_chunker_free. It never changes, so threads may share it.
  */
 typedef struct tw_chunker tw_chunker;
 
@@ -144,14 +151,14 @@ typedef struct tw_dependencies tw_dependencies;
 /**
  * A trained tagger and dependency parser.
  *
- * Yours to free with tw_deps_free. It never changes, so any number of threads may parse with it at once.
+ * Yours to free with tw_dependency_parser_free. It never changes, so threads may share it.
  */
-typedef struct tw_deps tw_deps;
+typedef struct tw_dependency_parser tw_dependency_parser;
 
 /**
  * Why a call failed.
  *
- * Yours to free with tw_error_free, unless it belongs to a result. It never changes, so threads may share it.
+ * Yours to free with tw_error_free, unless it belongs to an analysis. It never changes, so threads may share it.
  */
 typedef struct tw_error tw_error;
 
@@ -180,16 +187,9 @@ typedef struct tw_parser tw_parser;
 /**
  * What tells possible words from other sequences.
  *
- * Yours to free with tw_phonotactics_free. It never changes, so any number of threads may use it at once.
+ * Yours to free with tw_phonotactics_free. It never changes, so threads may share it.
  */
 typedef struct tw_phonotactics tw_phonotactics;
-
-/**
- * The trees and span posteriors of one sentence.
- *
- * Yours to free with tw_result_free, which frees its trees too. It never changes, so threads may share it.
- */
-typedef struct tw_result tw_result;
 
 /**
  * Rules on their way to tw_grammar_from_rules.
@@ -199,7 +199,7 @@ typedef struct tw_result tw_result;
 typedef struct tw_rules tw_rules;
 
 /**
- * How well test trees match gold trees.
+ * Named figures: how well test sentences match gold ones, or how systems compare.
  *
  * Yours to free with tw_score_free. It never changes, so threads may share it.
  */
@@ -218,7 +218,7 @@ typedef struct tw_sentence tw_sentence;
  * From a written grammar, a terminal that has siblings is a tag whose label is "", and an empty rule is a
  * node with no children whose start is its end.
  *
- * Yours to free with tw_tree_free, unless it belongs to a result. It never changes, so threads may share it.
+ * Yours to free with tw_tree_free, unless it belongs to an analysis. It never changes, so threads may share it.
  */
 typedef struct tw_tree tw_tree;
 
@@ -317,15 +317,7 @@ size_t tw_buffer_size(const struct tw_buffer *buffer);
 void tw_buffer_free(struct tw_buffer *buffer);
 
 /**
- * Checks a treebank, model or grammar file, and describes it as `treewright info --json` does.
- */
-enum tw_status tw_file_describe(const char *path,
-                                const struct tw_options *options,
-                                struct tw_buffer **json,
-                                struct tw_error **error);
-
-/**
- * A treebank with no trees.
+ * A treebank with no sentences.
  */
 struct tw_treebank *tw_treebank_new(void);
 
@@ -364,7 +356,7 @@ enum tw_status tw_treebank_save_memory(const struct tw_treebank *treebank,
                                        struct tw_error **error);
 
 /**
- * A picture of all its trees, as `treewright draw` makes it.
+ * A picture of all its sentences, as `treewright draw` makes it.
  */
 enum tw_status tw_treebank_draw(const struct tw_treebank *treebank,
                                 const struct tw_options *options,
@@ -372,7 +364,7 @@ enum tw_status tw_treebank_draw(const struct tw_treebank *treebank,
                                 struct tw_error **error);
 
 /**
- * Adds copies of the trees of `other`, which keep their weights.
+ * Adds copies of the sentences of `other`, which keep their weights.
  */
 enum tw_status tw_treebank_append(struct tw_treebank *treebank,
                                   const struct tw_treebank *other,
@@ -387,39 +379,39 @@ enum tw_status tw_treebank_add(struct tw_treebank *treebank,
                                struct tw_error **error);
 
 /**
- * The number of trees.
+ * The number of sentences.
  */
 size_t tw_treebank_size(const struct tw_treebank *treebank);
 
 /**
- * A copy of one tree. For dependencies, see tw_treebank_get_dependencies.
+ * How many invalid sentences were passed over under the option "skip-invalid".
  */
-enum tw_status tw_treebank_get(const struct tw_treebank *treebank,
-                               size_t index,
-                               struct tw_tree **tree,
-                               struct tw_error **error);
+size_t tw_treebank_skipped(const struct tw_treebank *treebank);
 
 /**
- * Its sizes, as `treewright info --json` gives them.
+ * A copy of one sentence, as a tree. It fails for one that has only dependencies.
  */
-enum tw_status tw_treebank_describe(const struct tw_treebank *treebank,
-                                    struct tw_buffer **json,
+enum tw_status tw_treebank_get_tree(const struct tw_treebank *treebank,
+                                    size_t index,
+                                    struct tw_tree **tree,
                                     struct tw_error **error);
 
 /**
- * Frees a treebank.
+ * A copy of one sentence, as dependencies. One that has only phrases gives its tagged words, with no heads.
  */
-void tw_treebank_free(struct tw_treebank *treebank);
+enum tw_status tw_treebank_get_dependencies(const struct tw_treebank *treebank,
+                                            size_t index,
+                                            struct tw_dependencies **dependencies,
+                                            struct tw_error **error);
 
 /**
- * A copy of a treebank in which each sentence that has only dependencies also has a tree and a confidence, given
- * by a trained model. It reports progress, and can be cancelled.
+ * A copy of one sentence, as chunks. A tree gives what the option "task" names.
  */
-enum tw_status tw_grammar_convert(const struct tw_grammar *grammar,
-                                  const struct tw_treebank *treebank,
-                                  const struct tw_options *options,
-                                  struct tw_treebank **converted,
-                                  struct tw_error **error);
+enum tw_status tw_treebank_get_chunks(const struct tw_treebank *treebank,
+                                      size_t index,
+                                      const struct tw_options *options,
+                                      struct tw_chunks **chunks,
+                                      struct tw_error **error);
 
 /**
  * The share of a converted sentence's heads that its tree agrees with, from 0 to 1.
@@ -436,6 +428,30 @@ enum tw_status tw_treebank_learn_heads(const struct tw_treebank *trees,
                                        const struct tw_treebank *dependencies,
                                        struct tw_buffer **table,
                                        struct tw_error **error);
+
+/**
+ * Combines the last columns of several systems' outputs by the option "voting". `held_out` is empty, or has each
+ * system's guesses for other sentences, after a column of gold tags. Every way of voting but the majority needs it.
+ */
+enum tw_status tw_treebank_combine(const struct tw_treebank *const *systems,
+                                   size_t system_count,
+                                   const struct tw_treebank *const *held_out,
+                                   size_t held_out_count,
+                                   const struct tw_options *options,
+                                   struct tw_treebank **combined,
+                                   struct tw_error **error);
+
+/**
+ * Its sizes, as `treewright info --json` gives them.
+ */
+enum tw_status tw_treebank_describe(const struct tw_treebank *treebank,
+                                    struct tw_buffer **json,
+                                    struct tw_error **error);
+
+/**
+ * Frees a treebank.
+ */
+void tw_treebank_free(struct tw_treebank *treebank);
 
 /**
  * Reads sentences in the form that the option "input" names, by default tokens between spaces, and skips
@@ -469,10 +485,10 @@ size_t tw_corpus_skipped(const struct tw_corpus *corpus);
  * Learns word classes, and gives the text of the file that the option "word-classes" reads. It reports progress, and
  * can be cancelled.
  */
-enum tw_status tw_corpus_word_classes(const struct tw_corpus *corpus,
-                                      const struct tw_options *options,
-                                      struct tw_buffer **text,
-                                      struct tw_error **error);
+enum tw_status tw_corpus_learn_classes(const struct tw_corpus *corpus,
+                                       const struct tw_options *options,
+                                       struct tw_buffer **text,
+                                       struct tw_error **error);
 
 /**
  * Frees a corpus.
@@ -490,7 +506,7 @@ enum tw_status tw_grammar_train(const struct tw_treebank *treebank,
                                 struct tw_error **error);
 
 /**
- * The same, with `dev` in place of the file that the option "dev" names.
+ * The same, with `dev`, unless it is NULL, in place of the file that the option "dev" names.
  */
 enum tw_status tw_grammar_train_with_dev(const struct tw_treebank *treebank,
                                          const struct tw_treebank *dev,
@@ -542,6 +558,16 @@ enum tw_status tw_grammar_builtin(const char *name,
 enum tw_status tw_grammar_describe(const struct tw_grammar *grammar,
                                    struct tw_buffer **json,
                                    struct tw_error **error);
+
+/**
+ * A copy of a treebank in which each sentence that has only dependencies also has a tree and a confidence, given
+ * by a trained model. It reports progress, and can be cancelled.
+ */
+enum tw_status tw_grammar_convert(const struct tw_grammar *grammar,
+                                  const struct tw_treebank *treebank,
+                                  const struct tw_options *options,
+                                  struct tw_treebank **converted,
+                                  struct tw_error **error);
 
 /**
  * Frees a grammar. Parsers made from it go on working.
@@ -682,23 +708,23 @@ enum tw_status tw_parser_read(const struct tw_parser *parser,
                               struct tw_error **error);
 
 /**
- * Parses a sentence under its tags and constraints. The result holds as many trees as the option
+ * Parses a sentence under its tags and constraints. The analysis holds as many trees as the option
  * "kbest" asks for, where there are so many, and span posteriors under the option "posteriors".
  */
 enum tw_status tw_parser_analyse(struct tw_parser *parser,
                                  const struct tw_sentence *sentence,
-                                 struct tw_result **result,
+                                 struct tw_analysis **analysis,
                                  struct tw_error **error);
 
 /**
- * Analyses `count` sentences on the threads that the option "threads" gives, and fills `results`
- * in the same order. Each result is yours. A sentence that is refused does not fail the call: see
- * tw_result_error.
+ * Analyses `count` sentences on the threads that the option "threads" gives, and fills `analyses`
+ * in the same order. Each analysis is yours. A sentence that is refused does not fail the call: see
+ * tw_analysis_error.
  */
 enum tw_status tw_parser_analyse_batch(struct tw_parser *parser,
                                        const struct tw_sentence *const *sentences,
                                        size_t count,
-                                       struct tw_result **results,
+                                       struct tw_analysis **analyses,
                                        struct tw_error **error);
 
 /**
@@ -732,7 +758,7 @@ enum tw_status tw_parser_log_probability(struct tw_parser *parser,
                                          struct tw_error **error);
 
 /**
- * Frees a parser. Its trees and results stay valid.
+ * Frees a parser. Its trees and analyses stay valid.
  */
 void tw_parser_free(struct tw_parser *parser);
 
@@ -749,10 +775,10 @@ enum tw_status tw_tree_read(const char *text,
  * Makes a tree from `count` nodes in preorder, and cleans it as tw_treebank_load does. Each node has a
  * label, a parent (TW_NONE for the root) and a word, which is NULL unless the node is a tag.
  */
-enum tw_status tw_tree_build(size_t count,
-                             const char *const *labels,
+enum tw_status tw_tree_build(const char *const *labels,
                              const size_t *parents,
                              const char *const *words,
+                             size_t count,
                              const struct tw_options *options,
                              struct tw_tree **tree,
                              struct tw_error **error);
@@ -760,10 +786,10 @@ enum tw_status tw_tree_build(size_t count,
 /**
  * The same without any cleaning, as for a tree in the rules of a written grammar.
  */
-enum tw_status tw_tree_build_exact(size_t count,
-                                   const char *const *labels,
+enum tw_status tw_tree_build_exact(const char *const *labels,
                                    const size_t *parents,
                                    const char *const *words,
+                                   size_t count,
                                    struct tw_tree **tree,
                                    struct tw_error **error);
 
@@ -864,7 +890,7 @@ enum tw_status tw_tree_nodes(const struct tw_tree *tree,
                              struct tw_error **error);
 
 /**
- * Frees a tree that you own. Do not free one that belongs to a result.
+ * Frees a tree that you own. Do not free one that belongs to an analysis.
  */
 void tw_tree_free(struct tw_tree *tree);
 
@@ -923,54 +949,46 @@ void tw_sentence_free(struct tw_sentence *sentence);
 /**
  * Why a sentence of a batch was refused, or NULL if it was parsed.
  */
-const struct tw_error *tw_result_error(const struct tw_result *result);
+const struct tw_error *tw_analysis_error(const struct tw_analysis *analysis);
 
 /**
  * The number of trees: at least one, unless the sentence was refused.
  */
-size_t tw_result_tree_count(const struct tw_result *result);
+size_t tw_analysis_tree_count(const struct tw_analysis *analysis);
 
 /**
  * The tree at a rank, the best being 0; NULL past the last.
  */
-const struct tw_tree *tw_result_tree(const struct tw_result *result, size_t rank);
+const struct tw_tree *tw_analysis_tree(const struct tw_analysis *analysis, size_t rank);
 
 /**
  * How many trees a written grammar has for the sentence, as decimal digits or "inf"; NULL without the option "count".
  */
-const char *tw_result_count(const struct tw_result *result);
+const char *tw_analysis_count(const struct tw_analysis *analysis);
 
 /**
  * The natural log of the sentence's probability under a written grammar; NaN without the option "probability".
  */
-double tw_result_log_probability(const struct tw_result *result);
+double tw_analysis_log_probability(const struct tw_analysis *analysis);
 
 /**
  * The number of labelled spans with a posterior of 0.0001 or more, under the option "posteriors".
  */
-size_t tw_result_span_count(const struct tw_result *result);
+size_t tw_analysis_span_count(const struct tw_analysis *analysis);
 
 /**
  * The label of one such span; NULL past the last. Each other pointer, unless NULL, receives its part.
  */
-const char *tw_result_span(const struct tw_result *result,
-                           size_t index,
-                           size_t *start,
-                           size_t *end,
-                           double *posterior);
+const char *tw_analysis_span(const struct tw_analysis *analysis,
+                             size_t index,
+                             size_t *start,
+                             size_t *end,
+                             double *posterior);
 
 /**
- * Frees a result, and its trees.
+ * Frees an analysis, and its trees.
  */
-void tw_result_free(struct tw_result *result);
-
-/**
- * A copy of one sentence of a treebank. One that has only phrases gives its tagged words, with no heads.
- */
-enum tw_status tw_treebank_get_dependencies(const struct tw_treebank *treebank,
-                                            size_t index,
-                                            struct tw_dependencies **dependencies,
-                                            struct tw_error **error);
+void tw_analysis_free(struct tw_analysis *analysis);
 
 /**
  * The number of words. Multiword ranges and empty nodes are not words.
@@ -983,8 +1001,8 @@ size_t tw_dependencies_word_count(const struct tw_dependencies *dependencies);
 size_t tw_dependencies_head(const struct tw_dependencies *dependencies, size_t word);
 
 /**
- * One column of a word, counted from 0: 1 is FORM, 3 UPOS, 4 XPOS and 7 DEPREL. No NUL follows it; `length`
- * receives its bytes. NULL if there is no such word or column.
+ * One column of a word, both counted from 0; NULL if there is none. Column 1 is FORM, 3 UPOS, 4 XPOS and 7 DEPREL.
+ * No NUL follows it; `length` receives its bytes.
  */
 const char *tw_dependencies_column(const struct tw_dependencies *dependencies,
                                    size_t word,
@@ -1012,202 +1030,119 @@ void tw_dependencies_free(struct tw_dependencies *dependencies);
 /**
  * Learns from a treebank of dependencies, in which heads may be missing. It reports progress, and can be cancelled.
  */
-enum tw_status tw_deps_train(const struct tw_treebank *treebank,
-                             const struct tw_options *options,
-                             struct tw_deps **model,
-                             struct tw_error **error);
+enum tw_status tw_dependency_parser_train(const struct tw_treebank *treebank,
+                                          const struct tw_options *options,
+                                          struct tw_dependency_parser **model,
+                                          struct tw_error **error);
 
 /**
  * Learns a parser for the style of a few `target` trees from a large `source` treebank in another. `rewritten`,
  * unless NULL, receives the source in the target style. It reports progress, and can be cancelled.
  */
-enum tw_status tw_deps_adapt(const struct tw_treebank *source,
-                             const struct tw_treebank *target,
-                             const struct tw_options *options,
-                             struct tw_deps **model,
-                             struct tw_treebank **rewritten,
-                             struct tw_error **error);
+enum tw_status tw_dependency_parser_adapt(const struct tw_treebank *source,
+                                          const struct tw_treebank *target,
+                                          const struct tw_options *options,
+                                          struct tw_dependency_parser **model,
+                                          struct tw_treebank **rewritten,
+                                          struct tw_error **error);
 
 /**
  * Learns a parser for the language of `translations`, whose own heads are never read, from their parsed `source`
  * sentences and any `trees` in that language, which may be NULL. `projected`, unless NULL, receives the
  * translations with their projected trees. It reports progress, and can be cancelled.
  */
-enum tw_status tw_deps_project(const struct tw_treebank *source,
-                               const struct tw_treebank *translations,
-                               const struct tw_treebank *trees,
-                               const struct tw_options *options,
-                               struct tw_deps **model,
-                               struct tw_treebank **projected,
-                               struct tw_error **error);
+enum tw_status tw_dependency_parser_project(const struct tw_treebank *source,
+                                            const struct tw_treebank *translations,
+                                            const struct tw_treebank *trees,
+                                            const struct tw_options *options,
+                                            struct tw_dependency_parser **model,
+                                            struct tw_treebank **projected,
+                                            struct tw_error **error);
 
 /**
  * Writes a model file, whole or not at all.
  */
-enum tw_status tw_deps_save(const struct tw_deps *model, const char *path, struct tw_error **error);
+enum tw_status tw_dependency_parser_save(const struct tw_dependency_parser *model,
+                                         const char *path,
+                                         struct tw_error **error);
 
 /**
  * The same, to memory.
  */
-enum tw_status tw_deps_save_memory(const struct tw_deps *model,
-                                   struct tw_buffer **bytes,
-                                   struct tw_error **error);
+enum tw_status tw_dependency_parser_save_memory(const struct tw_dependency_parser *model,
+                                                struct tw_buffer **bytes,
+                                                struct tw_error **error);
 
 /**
- * Reads and checks a model file.
+ * Reads and checks a model file. No option concerns this yet.
  */
-enum tw_status tw_deps_load(const char *path, struct tw_deps **model, struct tw_error **error);
+enum tw_status tw_dependency_parser_load(const char *path,
+                                         const struct tw_options *options,
+                                         struct tw_dependency_parser **model,
+                                         struct tw_error **error);
 
 /**
  * The same, from the bytes of a file.
  */
-enum tw_status tw_deps_load_memory(const void *bytes,
-                                   size_t length,
-                                   struct tw_deps **model,
-                                   struct tw_error **error);
+enum tw_status tw_dependency_parser_load_memory(const void *bytes,
+                                                size_t length,
+                                                const struct tw_options *options,
+                                                struct tw_dependency_parser **model,
+                                                struct tw_error **error);
 
 /**
  * Its sizes and how it was made, as `treewright info --json` gives them.
  */
-enum tw_status tw_deps_describe(const struct tw_deps *model,
-                                struct tw_buffer **json,
-                                struct tw_error **error);
+enum tw_status tw_dependency_parser_describe(const struct tw_dependency_parser *model,
+                                             struct tw_buffer **json,
+                                             struct tw_error **error);
 
 /**
  * Tags and parses one sentence in the form that the option "input" names, by default the lines of CoNLL-U.
  */
-enum tw_status tw_deps_parse(const struct tw_deps *model,
-                             const char *sentence,
-                             size_t length,
-                             const struct tw_options *options,
-                             struct tw_dependencies **dependencies,
-                             struct tw_error **error);
+enum tw_status tw_dependency_parser_parse(const struct tw_dependency_parser *model,
+                                          const char *sentence,
+                                          size_t length,
+                                          const struct tw_options *options,
+                                          struct tw_dependencies **dependencies,
+                                          struct tw_error **error);
 
 /**
  * Parses every sentence of a treebank, on the threads that the option "threads" gives. It reports progress.
  */
-enum tw_status tw_deps_parse_treebank(const struct tw_deps *model,
-                                      const struct tw_treebank *treebank,
-                                      const struct tw_options *options,
-                                      struct tw_treebank **parsed,
-                                      struct tw_error **error);
+enum tw_status tw_dependency_parser_parse_treebank(const struct tw_dependency_parser *model,
+                                                   const struct tw_treebank *treebank,
+                                                   const struct tw_options *options,
+                                                   struct tw_treebank **parsed,
+                                                   struct tw_error **error);
 
 /**
  * Does what `treewright deps parse` does, from one file to another, in constant memory. A sentence that cannot be
  * read or passes a limit is written as it came, and `refused` receives how many were. If `refused` is NULL, such
  * a sentence fails the call instead.
  */
-enum tw_status tw_deps_parse_file(const struct tw_deps *model,
-                                  const char *input,
-                                  const char *output,
-                                  const struct tw_options *options,
-                                  size_t *refused,
-                                  struct tw_error **error);
+enum tw_status tw_dependency_parser_parse_file(const struct tw_dependency_parser *model,
+                                               const char *input,
+                                               const char *output,
+                                               const struct tw_options *options,
+                                               size_t *refused,
+                                               struct tw_error **error);
 
 /**
  * The same, from the bytes of a file to memory.
  */
-enum tw_status tw_deps_parse_memory(const struct tw_deps *model,
-                                    const void *bytes,
-                                    size_t length,
-                                    const struct tw_options *options,
-                                    struct tw_buffer **output,
-                                    size_t *refused,
-                                    struct tw_error **error);
+enum tw_status tw_dependency_parser_parse_memory(const struct tw_dependency_parser *model,
+                                                 const void *bytes,
+                                                 size_t length,
+                                                 const struct tw_options *options,
+                                                 struct tw_buffer **output,
+                                                 size_t *refused,
+                                                 struct tw_error **error);
 
 /**
- * Frees a parser. Its sentences stay valid.
+ * Frees a dependency parser. Its sentences stay valid.
  */
-void tw_deps_free(struct tw_deps *model);
-
-/**
- * Scores two files or folders of bracketed trees, dependencies or chunks, as `treewright score` does.
- */
-enum tw_status tw_score_files(const char *gold,
-                              const char *test,
-                              const struct tw_options *options,
-                              struct tw_score **score,
-                              struct tw_error **error);
-
-/**
- * The same, from the bytes of two files.
- */
-enum tw_status tw_score_memory(const void *gold,
-                               size_t gold_length,
-                               const void *test,
-                               size_t test_length,
-                               const struct tw_options *options,
-                               struct tw_score **score,
-                               struct tw_error **error);
-
-/**
- * The same, from two treebanks. Their trees are already cleaned, which EVALB's rules would not do.
- */
-enum tw_status tw_score_treebanks(const struct tw_treebank *gold,
-                                  const struct tw_treebank *test,
-                                  const struct tw_options *options,
-                                  struct tw_score **score,
-                                  struct tw_error **error);
-
-/**
- * Scores the last column of a column file against the one before it, as conlleval does.
- */
-enum tw_status tw_score_guesses(const struct tw_treebank *both,
-                                const struct tw_options *options,
-                                struct tw_score **score,
-                                struct tw_error **error);
-
-/**
- * Compares two systems' scores on the same gold sentences by the paired bootstrap, in F1 or else LAS. The figures
- * are "score", "against", their "difference", its 95% interval from "low" to "high", and the two-sided "p".
- */
-enum tw_status tw_score_against(const struct tw_score *score,
-                                const struct tw_score *other,
-                                struct tw_score **comparison,
-                                struct tw_error **error);
-
-/**
- * One figure, named by its path in the JSON: "f1", "las", "short/exact_match" or "by_label/NP/recall".
- */
-enum tw_status tw_score_get(const struct tw_score *score,
-                            const char *figure,
-                            double *value,
-                            struct tw_error **error);
-
-/**
- * Every figure, as `treewright score --json` writes them.
- */
-const char *tw_score_json(const struct tw_score *score);
-
-/**
- * The tables that `treewright score` prints.
- */
-const char *tw_score_report(const struct tw_score *score);
-
-/**
- * Frees a score.
- */
-void tw_score_free(struct tw_score *score);
-
-/**
- * A copy of one sentence of a treebank. A tree gives what the option "task" names.
- */
-enum tw_status tw_treebank_get_chunks(const struct tw_treebank *treebank,
-                                      size_t index,
-                                      const struct tw_options *options,
-                                      struct tw_chunks **chunks,
-                                      struct tw_error **error);
-
-/**
- * Combines the last columns of `count` systems' outputs by the option "voting". `held_out` is NULL, or has each
- * system's guesses for other sentences, after a column of gold tags. Every way of voting but the majority needs it.
- */
-enum tw_status tw_treebank_combine(const struct tw_treebank *const *systems,
-                                   const struct tw_treebank *const *held_out,
-                                   size_t count,
-                                   const struct tw_options *options,
-                                   struct tw_treebank **combined,
-                                   struct tw_error **error);
+void tw_dependency_parser_free(struct tw_dependency_parser *model);
 
 /**
  * The number of words.
@@ -1230,26 +1165,21 @@ const char *tw_chunks_column(const struct tw_chunks *chunks,
 /**
  * The number of chunks.
  */
-size_t tw_chunks_count(const struct tw_chunks *chunks);
+size_t tw_chunks_span_count(const struct tw_chunks *chunks);
 
 /**
  * The label of a chunk; NULL if there is none. `start` and `end`, unless NULL, receive its first word and the one
  * after its last. Chunks come from left to right, each before any inside it.
  */
-const char *tw_chunks_get(const struct tw_chunks *chunks,
-                          size_t index,
-                          size_t *start,
-                          size_t *end);
+const char *tw_chunks_span(const struct tw_chunks *chunks,
+                           size_t index,
+                           size_t *start,
+                           size_t *end);
 
 /**
  * The sentence as columns, with the blank line that ends it.
  */
 const char *tw_chunks_text(const struct tw_chunks *chunks);
-
-/**
- * The sentence as `treewright chunk tag --json` writes it.
- */
-const char *tw_chunks_json(const struct tw_chunks *chunks);
 
 /**
  * Frees a sentence.
@@ -1273,8 +1203,8 @@ enum tw_status tw_chunker_train(const struct tw_treebank *treebank,
 enum tw_status tw_chunker_compare(const struct tw_treebank *train,
                                   const struct tw_treebank *test,
                                   const struct tw_options *options,
-                                  struct tw_buffer **plot,
                                   struct tw_score **figures,
+                                  struct tw_buffer **plot,
                                   struct tw_error **error);
 
 /**
@@ -1292,9 +1222,10 @@ enum tw_status tw_chunker_save_memory(const struct tw_chunker *model,
                                       struct tw_error **error);
 
 /**
- * Reads and checks a model file.
+ * Reads and checks a model file. No option concerns this yet.
  */
 enum tw_status tw_chunker_load(const char *path,
+                               const struct tw_options *options,
                                struct tw_chunker **model,
                                struct tw_error **error);
 
@@ -1303,6 +1234,7 @@ enum tw_status tw_chunker_load(const char *path,
  */
 enum tw_status tw_chunker_load_memory(const void *bytes,
                                       size_t length,
+                                      const struct tw_options *options,
                                       struct tw_chunker **model,
                                       struct tw_error **error);
 
@@ -1392,9 +1324,10 @@ enum tw_status tw_phonotactics_save_memory(const struct tw_phonotactics *model,
                                            struct tw_error **error);
 
 /**
- * Reads and checks a model file.
+ * Reads and checks a model file. No option concerns this yet.
  */
 enum tw_status tw_phonotactics_load(const char *path,
+                                    const struct tw_options *options,
                                     struct tw_phonotactics **model,
                                     struct tw_error **error);
 
@@ -1403,6 +1336,7 @@ enum tw_status tw_phonotactics_load(const char *path,
  */
 enum tw_status tw_phonotactics_load_memory(const void *bytes,
                                            size_t length,
+                                           const struct tw_options *options,
                                            struct tw_phonotactics **model,
                                            struct tw_error **error);
 
@@ -1420,14 +1354,83 @@ enum tw_status tw_phonotactics_judge(const struct tw_phonotactics *model,
                                      const char *word,
                                      size_t length,
                                      const struct tw_options *options,
-                                     double *score,
                                      int *accepted,
+                                     double *score,
                                      struct tw_error **error);
 
 /**
  * Frees a model.
  */
 void tw_phonotactics_free(struct tw_phonotactics *model);
+
+/**
+ * Scores two files or folders of bracketed trees, dependencies or chunks, as `treewright score` does.
+ */
+enum tw_status tw_score_files(const char *gold,
+                              const char *test,
+                              const struct tw_options *options,
+                              struct tw_score **score,
+                              struct tw_error **error);
+
+/**
+ * The same, from the bytes of two files.
+ */
+enum tw_status tw_score_memory(const void *gold,
+                               size_t gold_length,
+                               const void *test,
+                               size_t test_length,
+                               const struct tw_options *options,
+                               struct tw_score **score,
+                               struct tw_error **error);
+
+/**
+ * The same, from two treebanks. Their trees are already cleaned, which EVALB's rules would not do.
+ */
+enum tw_status tw_score_treebanks(const struct tw_treebank *gold,
+                                  const struct tw_treebank *test,
+                                  const struct tw_options *options,
+                                  struct tw_score **score,
+                                  struct tw_error **error);
+
+/**
+ * Scores the last column of a column file against the one before it, as conlleval does.
+ */
+enum tw_status tw_score_guesses(const struct tw_treebank *both,
+                                const struct tw_options *options,
+                                struct tw_score **score,
+                                struct tw_error **error);
+
+/**
+ * Compares two systems' scores on the same gold sentences by the paired bootstrap, in F1 or else LAS. The figures
+ * are "score", "against", their "difference", its 95% interval from "low" to "high", and the two-sided "p".
+ */
+enum tw_status tw_score_against(const struct tw_score *score,
+                                const struct tw_score *other,
+                                struct tw_score **comparison,
+                                struct tw_error **error);
+
+/**
+ * One figure, named by its path in the JSON: "f1", "las", "short/exact_match" or "by_label/NP/recall".
+ */
+enum tw_status tw_score_get(const struct tw_score *score,
+                            const char *figure,
+                            double *value,
+                            struct tw_error **error);
+
+/**
+ * Every figure, as `treewright score --json` writes them.
+ */
+const char *tw_score_json(const struct tw_score *score);
+
+/**
+ * The tables that `treewright score` prints.
+ */
+const char *tw_score_report(const struct tw_score *score);
+
+/**
+ * Frees a score.
+ */
+void tw_score_free(struct tw_score *score);
 
 /**
  * Does what `treewright bound` does. It reports progress. Cancelling, like the option "time-limit", does not
@@ -1457,26 +1460,20 @@ enum tw_status tw_bound_get(const struct tw_bound *bound,
 /**
  * Every figure, as `treewright bound --json` writes them.
  */
-enum tw_status tw_bound_json(const struct tw_bound *bound,
-                             struct tw_buffer **json,
-                             struct tw_error **error);
+const char *tw_bound_json(const struct tw_bound *bound);
 
 /**
  * The tables that `treewright bound` prints.
  */
-enum tw_status tw_bound_report(const struct tw_bound *bound,
-                               struct tw_buffer **text,
-                               struct tw_error **error);
+const char *tw_bound_report(const struct tw_bound *bound);
 
 /**
  * The strings of the best F1, one a line, as `treewright bound --strings` writes them.
  */
-enum tw_status tw_bound_strings(const struct tw_bound *bound,
-                                struct tw_buffer **text,
-                                struct tw_error **error);
+const char *tw_bound_strings(const struct tw_bound *bound);
 
 /**
- * The sentences as those strings bracket them.
+ * A copy of the sentences, as those strings bracket them.
  */
 enum tw_status tw_bound_treebank(const struct tw_bound *bound,
                                  struct tw_treebank **treebank,
@@ -1486,6 +1483,14 @@ enum tw_status tw_bound_treebank(const struct tw_bound *bound,
  * Frees a bound.
  */
 void tw_bound_free(struct tw_bound *bound);
+
+/**
+ * Checks a treebank, model or grammar file, and describes it as `treewright info --json` does.
+ */
+enum tw_status tw_file_describe(const char *path,
+                                const struct tw_options *options,
+                                struct tw_buffer **json,
+                                struct tw_error **error);
 
 /**
  * Finds the sentences in running English text. `count` receives how many there are, and `starts` and

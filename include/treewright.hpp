@@ -45,13 +45,13 @@ struct Free {
     void operator()(tw_chunks *handle) const { tw_chunks_free(handle); }
     void operator()(tw_corpus *handle) const { tw_corpus_free(handle); }
     void operator()(tw_dependencies *handle) const { tw_dependencies_free(handle); }
-    void operator()(tw_deps *handle) const { tw_deps_free(handle); }
+    void operator()(tw_dependency_parser *handle) const { tw_dependency_parser_free(handle); }
     void operator()(tw_error *handle) const { tw_error_free(handle); }
     void operator()(tw_grammar *handle) const { tw_grammar_free(handle); }
     void operator()(tw_options *handle) const { tw_options_free(handle); }
     void operator()(tw_parser *handle) const { tw_parser_free(handle); }
     void operator()(tw_phonotactics *handle) const { tw_phonotactics_free(handle); }
-    void operator()(tw_result *handle) const { tw_result_free(handle); }
+    void operator()(tw_analysis *handle) const { tw_analysis_free(handle); }
     void operator()(tw_rules *handle) const { tw_rules_free(handle); }
     void operator()(tw_score *handle) const { tw_score_free(handle); }
     void operator()(tw_sentence *handle) const { tw_sentence_free(handle); }
@@ -89,13 +89,24 @@ template <class T> T unless_thrown(T result) {
     return result;
 }
 
-inline std::string take(tw_buffer *buffer) {
-    Owned<tw_buffer> owned(buffer);
-    return {tw_buffer_data(buffer), tw_buffer_size(buffer)};
+/// Calls a function whose last result is the handle that a `Wrapper` owns.
+template <class Wrapper, class... Arguments> Wrapper make(Arguments... arguments) {
+    return unless_thrown(Wrapper(get<typename Wrapper::Native *>(arguments...)));
 }
 
-template <class Function, class... Arguments> std::string text(Function function, Arguments... arguments) {
-    return take(get<tw_buffer *>(function, arguments...));
+inline std::string take(tw_buffer *buffer) {
+    Owned<tw_buffer> owned(buffer);
+    return unless_thrown(std::string(tw_buffer_data(buffer), tw_buffer_size(buffer)));
+}
+
+/// Calls a function whose last result is a buffer.
+template <class... Arguments> std::string text(Arguments... arguments) { return take(get<tw_buffer *>(arguments...)); }
+
+/// Calls a function whose last results are a buffer and the number of sentences refused.
+template <class... Arguments> std::string document(std::size_t *refused, Arguments... arguments) {
+    tw_buffer *output = nullptr;
+    call(arguments..., &output, refused);
+    return take(output);
 }
 
 /// A string for C, which would silently end at a NUL inside it.
@@ -113,9 +124,26 @@ inline std::optional<double> number(double value) {
     return std::isnan(value) ? std::nullopt : std::optional<double>(value);
 }
 
+inline std::optional<std::size_t> position(std::size_t value) {
+    return value == TW_NONE ? std::nullopt : std::optional<std::size_t>(value);
+}
+
+/// The handle of an argument that may be null.
+template <class Wrapper> auto or_null(const Wrapper *wrapper) { return wrapper ? wrapper->get() : nullptr; }
+
+/// One cell of a sentence's table.
+template <class Function, class T>
+std::string_view cell(Function function, T *sentence, std::size_t word, std::size_t column) {
+    std::size_t length;
+    const char *start = function(sentence, word, column, &length);
+    if (!start) throw std::out_of_range("no column " + std::to_string(column) + " of word " + std::to_string(word));
+    return {start, length};
+}
+
 /// Owns one handle of the C API.
 template <class T> class Handle {
 public:
+    using Native = T;
     explicit Handle(T *handle) : handle_(handle) {}
     /// The C handle, which this object still owns.
     T *get() const { return alive(handle_.get()); }
@@ -167,6 +195,30 @@ private:
     std::shared_ptr<Progress> progress_;
     friend class Parser;
 };
+
+namespace detail {
+
+/// What every model does: it loads, saves and describes itself, by these functions of the C API.
+template <class Self, class T, auto Load, auto LoadMemory, auto Save, auto SaveMemory, auto Describe>
+class Model : public Handle<T> {
+public:
+    using Handle<T>::Handle;
+
+    static Self load(const std::string &path, const Options &options = {}) {
+        return make<Self>(Load, name(path), options.get());
+    }
+    static Self from_bytes(std::string_view bytes, const Options &options = {}) {
+        return make<Self>(LoadMemory, bytes.data(), bytes.size(), options.get());
+    }
+    void save(const std::string &path) const { call(Save, this->get(), name(path)); }
+    std::string to_bytes() const { return text(SaveMemory, this->get()); }
+    std::string describe() const { return text(Describe, this->get()); }
+};
+
+}  // namespace detail
+
+#define TREEWRIGHT_MODEL(Self, T) \
+    detail::Model<Self, T, T##_load, T##_load_memory, T##_save, T##_save_memory, T##_describe>
 
 class Nodes;
 
@@ -240,15 +292,29 @@ inline Nodes Node::children() const { return Nodes({tree_, tw_tree_first_child(t
 /// A tree. Iterating over it gives its nodes in preorder.
 class Tree {
 public:
+    using Native = tw_tree;
     explicit Tree(tw_tree *tree) : tree_(tree, detail::Free()) {}
-    /// A tree that keeps the result it belongs to alive.
+    /// A tree that keeps the analysis it belongs to alive.
     explicit Tree(std::shared_ptr<const tw_tree> tree) : tree_(std::move(tree)) {}
     Tree(Tree &&) = default;
     Tree &operator=(Tree &&) = default;
 
     static Tree read(std::string_view brackets, const Options &options = {}) {
-        return Tree(detail::get<tw_tree *>(tw_tree_read, brackets.data(), brackets.size(), options.get()));
+        return detail::make<Tree>(tw_tree_read, brackets.data(), brackets.size(), options.get());
     }
+
+    /// What `build` needs of each node. Only a tag has a word.
+    struct Row {
+        std::string label;
+        std::size_t parent = TW_NONE;
+        std::optional<std::string> word = {};
+    };
+    /// A cleaned tree of these nodes, which come in preorder.
+    static Tree build(const std::vector<Row> &rows, const Options &options = {}) {
+        return of_rows(tw_tree_build, rows, options.get());
+    }
+    /// The same without any cleaning.
+    static Tree build_exact(const std::vector<Row> &rows) { return of_rows(tw_tree_build_exact, rows); }
 
     const tw_tree *get() const { return detail::alive(tree_.get()); }
     std::string brackets() const { return tw_tree_brackets(get()); }
@@ -274,11 +340,22 @@ public:
     /// The byte at which a word began in the text that was parsed, if it came from one.
     std::optional<std::size_t> offset(std::size_t position) const {
         if (position >= tw_tree_word_count(get())) throw std::out_of_range("no word " + std::to_string(position));
-        const std::size_t offset = tw_tree_word_offset(get(), position);
-        return offset == TW_NONE ? std::nullopt : std::optional<std::size_t>(offset);
+        return detail::position(tw_tree_word_offset(get(), position));
     }
 
 private:
+    template <class Function, class... Rest>
+    static Tree of_rows(Function function, const std::vector<Row> &rows, Rest... rest) {
+        std::vector<const char *> labels, words;
+        std::vector<std::size_t> parents;
+        for (const Row &row : rows) {
+            labels.push_back(detail::name(row.label));
+            parents.push_back(row.parent);
+            words.push_back(row.word ? detail::name(*row.word) : nullptr);
+        }
+        return detail::make<Tree>(function, labels.data(), parents.data(), words.data(), rows.size(), rest...);
+    }
+
     std::shared_ptr<const tw_tree> tree_;
 };
 
@@ -292,14 +369,10 @@ public:
     std::string conllu() const { return tw_dependencies_conllu(get()); }
 
     std::string_view at(std::size_t word, Column column) const {
-        std::size_t length;
-        const char *start = tw_dependencies_column(get(), word, column, &length);
-        if (!start) throw std::out_of_range("no word " + std::to_string(word));
-        return {start, length};
+        return detail::cell(tw_dependencies_column, get(), word, column);
     }
     std::optional<std::size_t> head(std::size_t word) const {
-        const std::size_t head = tw_dependencies_head(get(), word);
-        return head == TW_NONE ? std::nullopt : std::optional<std::size_t>(head);
+        return detail::position(tw_dependencies_head(get(), word));
     }
     /// Under the option "posteriors".
     std::optional<double> probability(std::size_t word, std::size_t head) const {
@@ -320,18 +393,15 @@ public:
     std::size_t size() const { return tw_chunks_word_count(get()); }
     std::size_t columns() const { return tw_chunks_column_count(get()); }
     std::string text() const { return tw_chunks_text(get()); }
-    std::string json() const { return tw_chunks_json(get()); }
 
     std::string_view at(std::size_t word, std::size_t column) const {
-        std::size_t length;
-        const char *start = tw_chunks_column(get(), word, column, &length);
-        if (!start) throw std::out_of_range("no column " + std::to_string(column) + " of word " + std::to_string(word));
-        return {start, length};
+        return detail::cell(tw_chunks_column, get(), word, column);
     }
     /// From left to right, each before any inside it.
     std::vector<Chunk> chunks() const {
-        std::vector<Chunk> all(tw_chunks_count(get()));
-        for (std::size_t i = 0; i < all.size(); i++) all[i].label = tw_chunks_get(get(), i, &all[i].start, &all[i].end);
+        std::vector<Chunk> all(tw_chunks_span_count(get()));
+        for (std::size_t i = 0; i < all.size(); i++)
+            all[i].label = tw_chunks_span(get(), i, &all[i].start, &all[i].end);
         return all;
     }
 };
@@ -343,10 +413,10 @@ public:
     Treebank() : Handle(tw_treebank_new()) {}
 
     static Treebank load(const std::string &path, const Options &options = {}) {
-        return Treebank(detail::get<tw_treebank *>(tw_treebank_load, detail::name(path), options.get()));
+        return detail::make<Treebank>(tw_treebank_load, detail::name(path), options.get());
     }
     static Treebank read(std::string_view text, const Options &options = {}) {
-        return Treebank(detail::get<tw_treebank *>(tw_treebank_load_memory, text.data(), text.size(), options.get()));
+        return detail::make<Treebank>(tw_treebank_load_memory, text.data(), text.size(), options.get());
     }
 
     void save(const std::string &path, const Options &options = {}) const {
@@ -361,28 +431,27 @@ public:
     void add(const Tree &tree, double weight = 1) { detail::call(tw_treebank_add, get(), tree.get(), weight); }
     void append(const Treebank &other) { detail::call(tw_treebank_append, get(), other.get()); }
     std::size_t size() const { return tw_treebank_size(get()); }
-    Tree at(std::size_t index) const { return Tree(detail::get<tw_tree *>(tw_treebank_get, get(), index)); }
+    std::size_t skipped() const { return tw_treebank_skipped(get()); }
+    Tree at(std::size_t index) const { return detail::make<Tree>(tw_treebank_get_tree, get(), index); }
     double confidence(std::size_t index) const { return detail::get<double>(tw_treebank_confidence, get(), index); }
     std::string learn_heads(const Treebank &dependencies) const {
         return detail::text(tw_treebank_learn_heads, get(), dependencies.get());
     }
     Dependencies dependencies(std::size_t index) const {
-        return Dependencies(detail::get<tw_dependencies *>(tw_treebank_get_dependencies, get(), index));
+        return detail::make<Dependencies>(tw_treebank_get_dependencies, get(), index);
     }
     Chunks chunks(std::size_t index, const Options &options = {}) const {
-        return Chunks(detail::get<tw_chunks *>(tw_treebank_get_chunks, get(), index, options.get()));
+        return detail::make<Chunks>(tw_treebank_get_chunks, get(), index, options.get());
     }
 
     using Several = std::vector<std::reference_wrapper<const Treebank>>;
     /// Combines systems' chunks. `held_out` is empty, or has each system's guesses after gold tags.
     static Treebank combine(const Several &systems, const Several &held_out = {}, const Options &options = {}) {
-        if (!held_out.empty() && held_out.size() != systems.size())
-            throw Error(TW_ERROR_USAGE, "each system needs its held-out guesses");
-        std::vector<const tw_treebank *> all;
-        for (const auto *part : {&systems, &held_out})
-            for (const Treebank &treebank : *part) all.push_back(treebank.get());
-        const auto *trials = held_out.empty() ? nullptr : all.data() + systems.size();
-        return Treebank(detail::get<tw_treebank *>(tw_treebank_combine, all.data(), trials, systems.size(), options.get()));
+        std::vector<const tw_treebank *> outputs, trials;
+        for (const Treebank &system : systems) outputs.push_back(system.get());
+        for (const Treebank &trial : held_out) trials.push_back(trial.get());
+        return detail::make<Treebank>(tw_treebank_combine, outputs.data(), outputs.size(), trials.data(), trials.size(),
+                                      options.get());
     }
 
     struct iterator {
@@ -403,16 +472,16 @@ public:
     using Handle::Handle;
 
     static Corpus load(const std::string &path, const Options &options = {}) {
-        return Corpus(detail::get<tw_corpus *>(tw_corpus_load, detail::name(path), options.get()));
+        return detail::make<Corpus>(tw_corpus_load, detail::name(path), options.get());
     }
     static Corpus read(std::string_view text, const Options &options = {}) {
-        return Corpus(detail::get<tw_corpus *>(tw_corpus_load_memory, text.data(), text.size(), options.get()));
+        return detail::make<Corpus>(tw_corpus_load_memory, text.data(), text.size(), options.get());
     }
     std::size_t size() const { return tw_corpus_size(get()); }
     std::size_t skipped() const { return tw_corpus_skipped(get()); }
     /// The text of the file that the option "word-classes" reads.
-    std::string word_classes(const Options &options = {}) const {
-        return detail::text(tw_corpus_word_classes, get(), options.get());
+    std::string learn_classes(const Options &options = {}) const {
+        return detail::text(tw_corpus_learn_classes, get(), options.get());
     }
 };
 
@@ -430,55 +499,42 @@ public:
 };
 
 /// A trained model or a written grammar, which threads may share.
-class Grammar : public detail::Handle<tw_grammar> {
+class Grammar : public TREEWRIGHT_MODEL(Grammar, tw_grammar) {
 public:
-    using Handle::Handle;
+    using Model::Model;
 
-    static Grammar builtin(const std::string &name = "english") { return make(tw_grammar_builtin, detail::name(name)); }
-    static Grammar load(const std::string &path, const Options &options = {}) {
-        return make(tw_grammar_load, detail::name(path), options.get());
-    }
-    static Grammar from_bytes(std::string_view bytes, const Options &options = {}) {
-        return make(tw_grammar_load_memory, bytes.data(), bytes.size(), options.get());
+    static Grammar builtin(const std::string &name = "english") {
+        return detail::make<Grammar>(tw_grammar_builtin, detail::name(name));
     }
     static Grammar train(const Treebank &treebank, const Options &options = {}, const Treebank *dev = nullptr) {
-        return make(tw_grammar_train_with_dev, treebank.get(), dev ? dev->get() : nullptr, options.get());
+        return detail::make<Grammar>(tw_grammar_train_with_dev, treebank.get(), detail::or_null(dev), options.get());
     }
     static Grammar from_rules(const Rules &rules, const Options &options = {}) {
-        return make(tw_grammar_from_rules, rules.get(), options.get());
+        return detail::make<Grammar>(tw_grammar_from_rules, rules.get(), options.get());
     }
     static Grammar extract(const Treebank &treebank, const Options &options = {}) {
-        return make(tw_grammar_extract, treebank.get(), options.get());
+        return detail::make<Grammar>(tw_grammar_extract, treebank.get(), options.get());
     }
     static Grammar induce(const Corpus &corpus, const Options &options = {}) {
-        return make(tw_grammar_induce, corpus.get(), options.get());
+        return detail::make<Grammar>(tw_grammar_induce, corpus.get(), options.get());
     }
 
     Treebank convert(const Treebank &dependencies, const Options &options = {}) const {
-        return detail::unless_thrown(
-            Treebank(detail::get<tw_treebank *>(tw_grammar_convert, get(), dependencies.get(), options.get())));
+        return detail::make<Treebank>(tw_grammar_convert, get(), dependencies.get(), options.get());
     }
     Grammar reestimate(const Corpus &corpus, const Options &options = {}) const {
-        return make(tw_grammar_reestimate, get(), corpus.get(), options.get());
+        return detail::make<Grammar>(tw_grammar_reestimate, get(), corpus.get(), options.get());
     }
     Grammar specialise(const Treebank &treebank, const Options &options = {}) const {
-        return make(tw_grammar_specialise, get(), treebank.get(), options.get());
+        return detail::make<Grammar>(tw_grammar_specialise, get(), treebank.get(), options.get());
     }
-    Grammar and_or() const { return make(tw_grammar_and_or, get()); }
-    std::string sample(const Options &options = {}) const { return detail::text(tw_grammar_sample, get(), options.get()); }
+    Grammar and_or() const { return detail::make<Grammar>(tw_grammar_and_or, get()); }
+    std::string sample(const Options &options = {}) const {
+        return detail::text(tw_grammar_sample, get(), options.get());
+    }
     /// Figures as JSON. Either pointer may be null.
     std::string judge(const Grammar *target, const Corpus *held_out, const Options &options = {}) const {
-        return detail::text(tw_grammar_judge, get(), target ? target->get() : nullptr,
-                            held_out ? held_out->get() : nullptr, options.get());
-    }
-
-    void save(const std::string &path) const { detail::call(tw_grammar_save, get(), detail::name(path)); }
-    std::string to_bytes() const { return detail::text(tw_grammar_save_memory, get()); }
-    std::string describe() const { return detail::text(tw_grammar_describe, get()); }
-
-private:
-    template <class... Arguments> static Grammar make(Arguments... arguments) {
-        return detail::unless_thrown(Grammar(detail::get<tw_grammar *>(arguments...)));
+        return detail::text(tw_grammar_judge, get(), detail::or_null(target), detail::or_null(held_out), options.get());
     }
 };
 
@@ -513,14 +569,14 @@ struct Span {
 
 /// The full answer for one sentence.
 struct Analysis {
-    explicit Analysis(const std::shared_ptr<tw_result> &result) {
-        if (const tw_error *refusal = tw_result_error(result.get())) error.emplace(refusal);
-        while (const tw_tree *tree = tw_result_tree(result.get(), trees.size()))
+    explicit Analysis(const std::shared_ptr<tw_analysis> &result) {
+        if (const tw_error *refusal = tw_analysis_error(result.get())) error.emplace(refusal);
+        while (const tw_tree *tree = tw_analysis_tree(result.get(), trees.size()))
             trees.emplace_back(std::shared_ptr<const tw_tree>(result, tree));
-        if (const char *digits = tw_result_count(result.get())) count = digits;
-        log_probability = detail::number(tw_result_log_probability(result.get()));
+        if (const char *digits = tw_analysis_count(result.get())) count = digits;
+        log_probability = detail::number(tw_analysis_log_probability(result.get()));
         Span span{};
-        while (auto label = tw_result_span(result.get(), spans.size(), &span.start, &span.end, &span.probability)) {
+        while (auto label = tw_analysis_span(result.get(), spans.size(), &span.start, &span.end, &span.probability)) {
             span.label = label;
             spans.push_back(span);
         }
@@ -542,7 +598,7 @@ public:
         : Handle(detail::get<tw_parser *>(tw_parser_new, grammar.get(), options.get())), progress_(options.progress_) {}
 
     Tree parse(std::string_view sentence) {
-        return Tree(detail::get<tw_tree *>(tw_parser_parse, get(), sentence.data(), sentence.size()));
+        return detail::make<Tree>(tw_parser_parse, get(), sentence.data(), sentence.size());
     }
 
     std::vector<Tree> parse_batch(const std::vector<std::string> &sentences) {
@@ -558,28 +614,26 @@ public:
     }
 
     Sentence read(std::string_view text) const {
-        return Sentence(detail::get<tw_sentence *>(tw_parser_read, get(), text.data(), text.size()));
+        return detail::make<Sentence>(tw_parser_read, get(), text.data(), text.size());
     }
 
     Analysis analyse(const Sentence &sentence) {
-        return Analysis({detail::get<tw_result *>(tw_parser_analyse, get(), sentence.get()), detail::Free()});
+        return Analysis({detail::get<tw_analysis *>(tw_parser_analyse, get(), sentence.get()), detail::Free()});
     }
 
     std::vector<Analysis> analyse_batch(const std::vector<Sentence> &sentences) {
         std::vector<const tw_sentence *> handles;
         for (const auto &sentence : sentences) handles.push_back(sentence.get());
-        std::vector<tw_result *> results(sentences.size());
+        std::vector<tw_analysis *> results(sentences.size());
         detail::call(tw_parser_analyse_batch, get(), handles.data(), results.size(), results.data());
         std::vector<Analysis> analyses;
-        for (tw_result *result : results) analyses.emplace_back(std::shared_ptr<tw_result>(result, detail::Free()));
+        for (tw_analysis *result : results) analyses.emplace_back(std::shared_ptr<tw_analysis>(result, detail::Free()));
         return analyses;
     }
 
     /// What `treewright parse` writes for this input. A refused sentence throws, unless `refused` is there to count it.
     std::string parse_document(std::string_view input, std::size_t *refused = nullptr) {
-        tw_buffer *output = nullptr;
-        detail::call(tw_parser_parse_memory, get(), input.data(), input.size(), &output, refused);
-        return detail::take(output);
+        return detail::document(refused, tw_parser_parse_memory, get(), input.data(), input.size());
     }
 
     /// The same, from one file to another in constant memory.
@@ -596,80 +650,75 @@ private:
 };
 
 /// A trained tagger and dependency parser, which threads may share.
-class DependencyParser : public detail::Handle<tw_deps> {
+class DependencyParser : public TREEWRIGHT_MODEL(DependencyParser, tw_dependency_parser) {
 public:
-    using Handle::Handle;
+    using Model::Model;
 
     static DependencyParser train(const Treebank &treebank, const Options &options = {}) {
-        return DependencyParser(detail::get<tw_deps *>(tw_deps_train, treebank.get(), options.get()));
+        return detail::make<DependencyParser>(tw_dependency_parser_train, treebank.get(), options.get());
     }
     /// A parser for the style of `target`, and `source` rewritten in it.
     static std::pair<DependencyParser, Treebank> adapt(const Treebank &source, const Treebank &target,
                                                        const Options &options = {}) {
-        return with_treebank(tw_deps_adapt, source.get(), target.get(), options.get());
+        return with_treebank(tw_dependency_parser_adapt, source.get(), target.get(), options.get());
     }
     /// A parser for the language of `translations`, and those with their projected trees.
     static std::pair<DependencyParser, Treebank> project(const Treebank &source, const Treebank &translations,
                                                          const Options &options = {}, const Treebank *trees = nullptr) {
-        return with_treebank(tw_deps_project, source.get(), translations.get(), trees ? trees->get() : nullptr,
+        return with_treebank(tw_dependency_parser_project, source.get(), translations.get(), detail::or_null(trees),
                              options.get());
     }
-    static DependencyParser load(const std::string &path) {
-        return DependencyParser(detail::get<tw_deps *>(tw_deps_load, detail::name(path)));
-    }
-    static DependencyParser from_bytes(std::string_view bytes) {
-        return DependencyParser(detail::get<tw_deps *>(tw_deps_load_memory, bytes.data(), bytes.size()));
-    }
-
-    void save(const std::string &path) const { detail::call(tw_deps_save, get(), detail::name(path)); }
-    std::string to_bytes() const { return detail::text(tw_deps_save_memory, get()); }
-    std::string describe() const { return detail::text(tw_deps_describe, get()); }
 
     Dependencies parse(std::string_view sentence, const Options &options = {}) const {
-        return Dependencies(
-            detail::get<tw_dependencies *>(tw_deps_parse, get(), sentence.data(), sentence.size(), options.get()));
+        return detail::make<Dependencies>(tw_dependency_parser_parse, get(), sentence.data(), sentence.size(),
+                                          options.get());
     }
-    Treebank parse(const Treebank &treebank, const Options &options = {}) const {
-        return Treebank(detail::get<tw_treebank *>(tw_deps_parse_treebank, get(), treebank.get(), options.get()));
+    Treebank parse_treebank(const Treebank &treebank, const Options &options = {}) const {
+        return detail::make<Treebank>(tw_dependency_parser_parse_treebank, get(), treebank.get(), options.get());
     }
     /// What `treewright deps parse` writes for this input. A refused sentence throws, unless `refused` counts it.
-    std::string parse_document(std::string_view input, const Options &options = {}, std::size_t *refused = nullptr) const {
-        tw_buffer *output = nullptr;
-        detail::call(tw_deps_parse_memory, get(), input.data(), input.size(), options.get(), &output, refused);
-        return detail::take(output);
+    std::string parse_document(std::string_view input, const Options &options = {},
+                               std::size_t *refused = nullptr) const {
+        return detail::document(refused, tw_dependency_parser_parse_memory, get(), input.data(), input.size(),
+                                options.get());
     }
     /// The same, from one file to another in constant memory.
     void parse_file(const std::string &input, const std::string &output, const Options &options = {},
                     std::size_t *refused = nullptr) const {
-        detail::call(tw_deps_parse_file, get(), detail::name(input), detail::name(output), options.get(), refused);
+        detail::call(tw_dependency_parser_parse_file, get(), detail::name(input), detail::name(output), options.get(),
+                     refused);
     }
 
 private:
     template <class... Arguments> static std::pair<DependencyParser, Treebank> with_treebank(Arguments... arguments) {
-        tw_deps *model = nullptr;
+        tw_dependency_parser *model = nullptr;
         Treebank treebank(detail::get<tw_treebank *>(arguments..., &model));
-        return {DependencyParser(model), std::move(treebank)};
+        return detail::unless_thrown(std::pair(DependencyParser(model), std::move(treebank)));
     }
 };
 
-/// How well test trees match gold trees.
+/// Named figures: how well test sentences match gold ones, or how systems compare.
 class Score : public detail::Handle<tw_score> {
 public:
     using Handle::Handle;
 
     static Score of_files(const std::string &gold, const std::string &test, const Options &options = {}) {
-        return Score(detail::get<tw_score *>(tw_score_files, detail::name(gold), detail::name(test), options.get()));
+        return detail::make<Score>(tw_score_files, detail::name(gold), detail::name(test), options.get());
+    }
+    /// The same, from the text of two files.
+    static Score of_documents(std::string_view gold, std::string_view test, const Options &options = {}) {
+        return detail::make<Score>(tw_score_memory, gold.data(), gold.size(), test.data(), test.size(), options.get());
     }
     static Score of(const Treebank &gold, const Treebank &test, const Options &options = {}) {
-        return Score(detail::get<tw_score *>(tw_score_treebanks, gold.get(), test.get(), options.get()));
+        return detail::make<Score>(tw_score_treebanks, gold.get(), test.get(), options.get());
     }
     /// The last column of a column file against the one before it.
     static Score of_guesses(const Treebank &both, const Options &options = {}) {
-        return Score(detail::get<tw_score *>(tw_score_guesses, both.get(), options.get()));
+        return detail::make<Score>(tw_score_guesses, both.get(), options.get());
     }
 
     /// The paired bootstrap, with the figures "difference", "low", "high" and "p".
-    Score against(const Score &other) const { return Score(detail::get<tw_score *>(tw_score_against, get(), other.get())); }
+    Score against(const Score &other) const { return detail::make<Score>(tw_score_against, get(), other.get()); }
     /// One figure, such as "f1" or "by_label/NP/recall".
     double operator[](const std::string &figure) const {
         return detail::get<double>(tw_score_get, get(), detail::name(figure));
@@ -679,43 +728,34 @@ public:
 };
 
 /// A trained chunker or other shallow parser, which threads may share.
-class Chunker : public detail::Handle<tw_chunker> {
+class Chunker : public TREEWRIGHT_MODEL(Chunker, tw_chunker) {
 public:
-    using Handle::Handle;
+    using Model::Model;
 
     static Chunker train(const Treebank &treebank, const Options &options = {}) {
-        return Chunker(detail::get<tw_chunker *>(tw_chunker_train, treebank.get(), options.get()));
+        return detail::make<Chunker>(tw_chunker_train, treebank.get(), options.get());
     }
     /// The figures of several learners, such as "crf/f1", and an SVG plot of them.
     static std::pair<Score, std::string> compare(const Treebank &train, const Treebank *test = nullptr,
                                                  const Options &options = {}) {
-        tw_buffer *plot = nullptr;
-        Score score(detail::get<tw_score *>(tw_chunker_compare, train.get(), test ? test->get() : nullptr, options.get(), &plot));
-        return {std::move(score), detail::take(plot)};
-    }
-    static Chunker load(const std::string &path) {
-        return Chunker(detail::get<tw_chunker *>(tw_chunker_load, detail::name(path)));
-    }
-    static Chunker from_bytes(std::string_view bytes) {
-        return Chunker(detail::get<tw_chunker *>(tw_chunker_load_memory, bytes.data(), bytes.size()));
+        tw_score *figures = nullptr;
+        auto plot = detail::get<tw_buffer *>(tw_chunker_compare, train.get(), detail::or_null(test), options.get(),
+                                             &figures);
+        return {Score(figures), detail::take(plot)};
     }
 
-    void save(const std::string &path) const { detail::call(tw_chunker_save, get(), detail::name(path)); }
-    std::string to_bytes() const { return detail::text(tw_chunker_save_memory, get()); }
-    std::string describe() const { return detail::text(tw_chunker_describe, get()); }
     std::string rules() const { return detail::text(tw_chunker_rules, get()); }
 
     Chunks tag(std::string_view sentence, const Options &options = {}) const {
-        return Chunks(detail::get<tw_chunks *>(tw_chunker_tag, get(), sentence.data(), sentence.size(), options.get()));
+        return detail::make<Chunks>(tw_chunker_tag, get(), sentence.data(), sentence.size(), options.get());
     }
-    Treebank tag(const Treebank &treebank, const Options &options = {}) const {
-        return Treebank(detail::get<tw_treebank *>(tw_chunker_tag_treebank, get(), treebank.get(), options.get()));
+    Treebank tag_treebank(const Treebank &treebank, const Options &options = {}) const {
+        return detail::make<Treebank>(tw_chunker_tag_treebank, get(), treebank.get(), options.get());
     }
     /// What `treewright chunk tag` writes for this input. A refused sentence throws, unless `refused` counts it.
-    std::string tag_document(std::string_view input, const Options &options = {}, std::size_t *refused = nullptr) const {
-        tw_buffer *output = nullptr;
-        detail::call(tw_chunker_tag_memory, get(), input.data(), input.size(), options.get(), &output, refused);
-        return detail::take(output);
+    std::string tag_document(std::string_view input, const Options &options = {},
+                             std::size_t *refused = nullptr) const {
+        return detail::document(refused, tw_chunker_tag_memory, get(), input.data(), input.size(), options.get());
     }
     /// The same, from one file to another in constant memory.
     void tag_file(const std::string &input, const std::string &output, const Options &options = {},
@@ -725,31 +765,22 @@ public:
 };
 
 /// What tells possible words from other sequences. Threads may share it.
-class Phonotactics : public detail::Handle<tw_phonotactics> {
+class Phonotactics : public TREEWRIGHT_MODEL(Phonotactics, tw_phonotactics) {
 public:
-    using Handle::Handle;
+    using Model::Model;
     struct Verdict {
         bool accepted;
         double score;
     };
 
     static Phonotactics train(const Corpus &words, const Options &options = {}) {
-        return Phonotactics(detail::get<tw_phonotactics *>(tw_phonotactics_train, words.get(), options.get()));
+        return detail::make<Phonotactics>(tw_phonotactics_train, words.get(), options.get());
     }
-    static Phonotactics load(const std::string &path) {
-        return Phonotactics(detail::get<tw_phonotactics *>(tw_phonotactics_load, detail::name(path)));
-    }
-    static Phonotactics from_bytes(std::string_view bytes) {
-        return Phonotactics(detail::get<tw_phonotactics *>(tw_phonotactics_load_memory, bytes.data(), bytes.size()));
-    }
-
-    void save(const std::string &path) const { detail::call(tw_phonotactics_save, get(), detail::name(path)); }
-    std::string to_bytes() const { return detail::text(tw_phonotactics_save_memory, get()); }
-    std::string describe() const { return detail::text(tw_phonotactics_describe, get()); }
 
     Verdict judge(std::string_view word, const Options &options = {}) const {
-        double score;
-        const int accepted = detail::get<int>(tw_phonotactics_judge, get(), word.data(), word.size(), options.get(), &score);
+        int accepted;
+        const auto score =
+            detail::get<double>(tw_phonotactics_judge, get(), word.data(), word.size(), options.get(), &accepted);
         return {accepted != 0, score};
     }
 };
@@ -760,21 +791,21 @@ public:
     using Handle::Handle;
 
     static Bound of(const Treebank &treebank, const Options &options = {}) {
-        return detail::unless_thrown(Bound(detail::get<tw_bound *>(tw_bound_compute, treebank.get(), options.get())));
+        return detail::make<Bound>(tw_bound_compute, treebank.get(), options.get());
     }
     /// An SVG plot of the best F1 against the greatest sentence length.
     static std::string plot(const Treebank &treebank, const Options &options = {}) {
-        return detail::unless_thrown(detail::text(tw_bound_plot, treebank.get(), options.get()));
+        return detail::text(tw_bound_plot, treebank.get(), options.get());
     }
 
     /// One figure, such as "best_f1" or "table/best_w/recall".
     double operator[](const std::string &figure) const {
         return detail::get<double>(tw_bound_get, get(), detail::name(figure));
     }
-    std::string json() const { return detail::text(tw_bound_json, get()); }
-    std::string report() const { return detail::text(tw_bound_report, get()); }
-    std::string strings() const { return detail::text(tw_bound_strings, get()); }
-    Treebank treebank() const { return Treebank(detail::get<tw_treebank *>(tw_bound_treebank, get())); }
+    std::string json() const { return tw_bound_json(get()); }
+    std::string report() const { return tw_bound_report(get()); }
+    std::string strings() const { return tw_bound_strings(get()); }
+    Treebank treebank() const { return detail::make<Treebank>(tw_bound_treebank, get()); }
 };
 
 /// Checks a treebank, model or grammar file, and describes it as JSON.
@@ -791,6 +822,8 @@ inline std::vector<std::string_view> split_sentences(std::string_view text) {
     for (std::size_t i = 0; i < count; i++) sentences.push_back(text.substr(starts[i], ends[i] - starts[i]));
     return sentences;
 }
+
+#undef TREEWRIGHT_MODEL
 
 }  // namespace treewright
 

@@ -71,6 +71,34 @@ fn the_java_binding() {
     assert_eq!(run_java("bindings/java/test/BindingTest.java", &[&project("examples")]), "ok\n");
 }
 
+/// A binding names each function, or makes its name from the handle's, or covers it by another.
+#[test]
+fn every_binding_reaches_every_function() {
+    let composed = ["_free", "_load", "_load_memory", "_save", "_save_memory", "_describe"];
+    let walking = "tree_label tree_start tree_end tree_parent tree_first_child tree_next_sibling";
+    for (path, covered) in [
+        ("include", "tree_nodes analysis_tree_count analysis_span_count".to_owned()),
+        ("bindings/java/src/treewright", walking.to_owned()),
+        (
+            "bindings/python/src/treewright",
+            format!("{walking} analysis_span_count sentence_word_count score_get bound_get"),
+        ),
+    ] {
+        let files = std::fs::read_dir(project(path)).unwrap().map(|entry| entry.unwrap().path());
+        let source: String = files
+            .filter(|file| file.is_file() && !file.ends_with("treewright.h"))
+            .map(|file| std::fs::read_to_string(file).unwrap())
+            .collect();
+        let words: BTreeSet<_> = source.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+        let is_reached = |name: &str| {
+            words.contains(name)
+                || composed.iter().filter_map(|verb| name.strip_suffix(verb)).any(|handle| words.contains(handle))
+                || covered.split(' ').chain(["grammar_train"]).any(|rest| name == format!("tw_{rest}"))
+        };
+        assert_eq!(functions().into_iter().filter(|name| !is_reached(name)).collect::<Vec<_>>(), [""; 0], "{path}");
+    }
+}
+
 #[test]
 fn the_library_exports_the_header_and_nothing_else() {
     let symbols = output(

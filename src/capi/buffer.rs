@@ -1,16 +1,12 @@
-//! Bytes that the library hands over, and the description of a file.
+//! Bytes that the library hands over.
 
 use std::io::Write;
 use std::ptr::null;
 
 use libc::c_char;
 
-use super::error::{tw_error, tw_status};
-use super::guard::{create, free, options_of, path_of};
-use super::options::tw_options;
+use super::guard::free;
 use crate::base::error::Result;
-use crate::describe::describe;
-use crate::format::files::Source;
 
 /// Bytes or text made by the library.
 ///
@@ -46,19 +42,4 @@ pub unsafe extern "C" fn tw_buffer_size(buffer: *const tw_buffer) -> usize {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_buffer_free(buffer: *mut tw_buffer) {
     unsafe { free(buffer) }
-}
-
-/// Checks a treebank, model or grammar file, and describes it as `treewright info --json` does.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn tw_file_describe(
-    path: *const c_char,
-    options: *const tw_options,
-    json: *mut *mut tw_buffer,
-    error: *mut *mut tw_error,
-) -> tw_status {
-    unsafe {
-        create(json, error, || {
-            Ok(tw_buffer::new(describe(Source::Path(path_of(path)?), &options_of(options))?.to_string()))
-        })
-    }
 }

@@ -7,17 +7,16 @@ use libc::{c_char, c_void};
 use super::buffer::tw_buffer;
 use super::chunks::tw_chunks;
 use super::error::{tw_error, tw_status};
-use super::guard::{self, array, create, free, guard, offer, options_of, own, path_of, shared};
+use super::guard::{self, create, file, free, guard, memory, offer, offer_handle, options_of, path_of, shared};
 use super::options::tw_options;
-use super::parser::counting;
 use super::score::{self, tw_score};
+use super::stream::{to_file, to_memory};
 use super::treebank::tw_treebank;
 use crate::chunk::model::Chunker;
-use crate::format::files::{Source, write_whole};
 
 /// A trained chunker, or another shallow parser.
 ///
-/// Yours to free with tw_chunker_free. It never changes, so any number of threads may use it at once.
+/// Yours to free with tw_chunker_free. It never changes, so threads may share it.
 pub struct tw_chunker(Chunker);
 
 /// Learns from columns or trees what the option "task" names, by the learner that "method" names. It reports
@@ -40,8 +39,8 @@ pub unsafe extern "C" fn tw_chunker_compare(
     train: *const tw_treebank,
     test: *const tw_treebank,
     options: *const tw_options,
-    plot: *mut *mut tw_buffer,
     figures: *mut *mut tw_score,
+    plot: *mut *mut tw_buffer,
     error: *mut *mut tw_error,
 ) -> tw_status {
     unsafe {
@@ -49,9 +48,7 @@ pub unsafe extern "C" fn tw_chunker_compare(
         create(figures, error, || {
             let (report, svg) =
                 Chunker::compare(&shared(train)?.0, test.as_ref().map(|test| &test.0), &options_of(options))?;
-            if !plot.is_null() {
-                offer(plot, own(tw_buffer::new(svg)));
-            }
+            offer_handle(plot, tw_buffer::new(svg));
             Ok(score::handle(report))
         })
     }
@@ -77,14 +74,16 @@ pub unsafe extern "C" fn tw_chunker_save_memory(
     unsafe { create(bytes, error, || Ok(tw_buffer::new(shared(model)?.0.to_bytes()))) }
 }
 
-/// Reads and checks a model file.
+/// Reads and checks a model file. No option concerns this yet.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_chunker_load(
     path: *const c_char,
+    options: *const tw_options,
     model: *mut *mut tw_chunker,
     error: *mut *mut tw_error,
 ) -> tw_status {
-    unsafe { create(model, error, || Chunker::load(Source::Path(path_of(path)?)).map(tw_chunker)) }
+    let _ = options;
+    unsafe { create(model, error, || Chunker::load(file(path)?).map(tw_chunker)) }
 }
 
 /// The same, from the bytes of a file.
@@ -92,10 +91,12 @@ pub unsafe extern "C" fn tw_chunker_load(
 pub unsafe extern "C" fn tw_chunker_load_memory(
     bytes: *const c_void,
     length: usize,
+    options: *const tw_options,
     model: *mut *mut tw_chunker,
     error: *mut *mut tw_error,
 ) -> tw_status {
-    unsafe { create(model, error, || Chunker::load(Source::Memory(array(bytes.cast(), length)?)).map(tw_chunker)) }
+    let _ = options;
+    unsafe { create(model, error, || Chunker::load(memory(bytes, length)?).map(tw_chunker)) }
 }
 
 /// Its sizes and how it was made, as `treewright info --json` gives them.
@@ -165,11 +166,8 @@ pub unsafe extern "C" fn tw_chunker_tag_file(
     error: *mut *mut tw_error,
 ) -> tw_status {
     unsafe {
-        guard(error, || {
-            let (model, source) = (&shared(model)?.0, Source::Path(path_of(input)?));
-            write_whole(path_of(output)?, |out| {
-                counting(refused, |notify| model.tag_stream(source, out, &options_of(options), notify))
-            })
+        to_file((input, output), refused, error, |source, out, notify| {
+            shared(model)?.0.tag_stream(source, out, &options_of(options), notify)
         })
     }
 }
@@ -186,11 +184,8 @@ pub unsafe extern "C" fn tw_chunker_tag_memory(
     error: *mut *mut tw_error,
 ) -> tw_status {
     unsafe {
-        create(output, error, || {
-            let (model, source) = (&shared(model)?.0, Source::Memory(array(bytes.cast(), length)?));
-            tw_buffer::written(|out| {
-                counting(refused, |notify| model.tag_stream(source, out, &options_of(options), notify))
-            })
+        to_memory((bytes, length, output), refused, error, |source, out, notify| {
+            shared(model)?.0.tag_stream(source, out, &options_of(options), notify)
         })
     }
 }

@@ -4,9 +4,8 @@ use libc::{c_char, c_void};
 
 use super::buffer::tw_buffer;
 use super::error::{tw_error, tw_status};
-use super::guard::{array, create, free, options_of, path_of, shared};
+use super::guard::{create, file, free, memory, options_of, shared};
 use super::options::tw_options;
-use crate::format::files::Source;
 use crate::syntax::corpus::Corpus;
 
 /// Plain sentences to learn from or to test on.
@@ -23,7 +22,7 @@ pub unsafe extern "C" fn tw_corpus_load(
     corpus: *mut *mut tw_corpus,
     error: *mut *mut tw_error,
 ) -> tw_status {
-    unsafe { create(corpus, error, || Corpus::load(Source::Path(path_of(path)?), &options_of(options)).map(tw_corpus)) }
+    unsafe { create(corpus, error, || Corpus::load(file(path)?, &options_of(options)).map(tw_corpus)) }
 }
 
 /// The same, from the bytes of a file.
@@ -35,11 +34,7 @@ pub unsafe extern "C" fn tw_corpus_load_memory(
     corpus: *mut *mut tw_corpus,
     error: *mut *mut tw_error,
 ) -> tw_status {
-    unsafe {
-        create(corpus, error, || {
-            Corpus::load(Source::Memory(array(bytes.cast(), length)?), &options_of(options)).map(tw_corpus)
-        })
-    }
+    unsafe { create(corpus, error, || Corpus::load(memory(bytes, length)?, &options_of(options)).map(tw_corpus)) }
 }
 
 /// The number of sentences.
@@ -57,7 +52,7 @@ pub unsafe extern "C" fn tw_corpus_skipped(corpus: *const tw_corpus) -> usize {
 /// Learns word classes, and gives the text of the file that the option "word-classes" reads. It reports progress, and
 /// can be cancelled.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tw_corpus_word_classes(
+pub unsafe extern "C" fn tw_corpus_learn_classes(
     corpus: *const tw_corpus,
     options: *const tw_options,
     text: *mut *mut tw_buffer,

@@ -6,9 +6,7 @@ use std::ptr::null;
 use libc::c_char;
 use once_cell::sync::OnceCell;
 
-use super::error::{tw_error, tw_status};
-use super::guard::{c_string, create, free, offer, shared};
-use super::treebank::tw_treebank;
+use super::guard::{NONE, c_string, free, lend};
 use crate::dependency::model::DependencyParse;
 
 /// One sentence with its tags, heads and relations. Its words are counted from 0, but a head is a number as in
@@ -26,21 +24,6 @@ impl tw_dependencies {
     }
 }
 
-/// A copy of one sentence of a treebank. One that has only phrases gives its tagged words, with no heads.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn tw_treebank_get_dependencies(
-    treebank: *const tw_treebank,
-    index: usize,
-    dependencies: *mut *mut tw_dependencies,
-    error: *mut *mut tw_error,
-) -> tw_status {
-    unsafe {
-        create(dependencies, error, || {
-            Ok(tw_dependencies::new(shared(treebank)?.0.entry(index)?.to_dependencies()?.into_owned().into()))
-        })
-    }
-}
-
 /// The number of words. Multiword ranges and empty nodes are not words.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_dependencies_word_count(dependencies: *const tw_dependencies) -> usize {
@@ -52,11 +35,11 @@ pub unsafe extern "C" fn tw_dependencies_word_count(dependencies: *const tw_depe
 pub unsafe extern "C" fn tw_dependencies_head(dependencies: *const tw_dependencies, word: usize) -> usize {
     unsafe { dependencies.as_ref() }
         .and_then(|own| *own.parse.tree.heads().get(word)?)
-        .map_or(usize::MAX, |head| head as usize)
+        .map_or(NONE, |head| head as usize)
 }
 
-/// One column of a word, counted from 0: 1 is FORM, 3 UPOS, 4 XPOS and 7 DEPREL. No NUL follows it; `length`
-/// receives its bytes. NULL if there is no such word or column.
+/// One column of a word, both counted from 0; NULL if there is none. Column 1 is FORM, 3 UPOS, 4 XPOS and 7 DEPREL.
+/// No NUL follows it; `length` receives its bytes.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_dependencies_column(
     dependencies: *const tw_dependencies,
@@ -64,9 +47,7 @@ pub unsafe extern "C" fn tw_dependencies_column(
     column: usize,
     length: *mut usize,
 ) -> *const c_char {
-    let field = unsafe { dependencies.as_ref() }.and_then(|own| own.parse.tree.field(word, column));
-    unsafe { offer(length, field.map_or(0, str::len)) };
-    field.map_or(null(), |field| field.as_ptr().cast())
+    unsafe { lend(dependencies.as_ref().and_then(|own| own.parse.tree.field(word, column)), length) }
 }
 
 /// The probability that a word has a head, over all trees, if it was parsed with the option "posteriors";

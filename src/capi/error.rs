@@ -34,7 +34,7 @@ pub enum tw_status {
 
 /// Why a call failed.
 ///
-/// Yours to free with tw_error_free, unless it belongs to a result. It never changes, so threads may share it.
+/// Yours to free with tw_error_free, unless it belongs to an analysis. It never changes, so threads may share it.
 pub struct tw_error {
     pub(super) status: tw_status,
     message: CString,

@@ -6,10 +6,9 @@ use libc::{c_char, c_void};
 
 use super::buffer::tw_buffer;
 use super::error::{tw_error, tw_status};
-use super::guard::{self, array, create, free, guard, options_of, path_of, shared};
+use super::guard::{self, create, file, free, guard, memory, options_of, path_of, shared};
 use super::options::tw_options;
 use super::treebank::tw_treebank;
-use crate::format::files::Source;
 use crate::grammar::model::Grammar;
 
 /// A trained model, or a written grammar.
@@ -35,7 +34,7 @@ pub unsafe extern "C" fn tw_grammar_train(
     unsafe { tw_grammar_train_with_dev(treebank, std::ptr::null(), options, grammar, error) }
 }
 
-/// The same, with `dev` in place of the file that the option "dev" names.
+/// The same, with `dev`, unless it is NULL, in place of the file that the option "dev" names.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_grammar_train_with_dev(
     treebank: *const tw_treebank,
@@ -79,7 +78,7 @@ pub unsafe extern "C" fn tw_grammar_load(
     grammar: *mut *mut tw_grammar,
     error: *mut *mut tw_error,
 ) -> tw_status {
-    unsafe { create(grammar, error, || Grammar::load(Source::Path(path_of(path)?), &options_of(options)).map(handle)) }
+    unsafe { create(grammar, error, || Grammar::load(file(path)?, &options_of(options)).map(handle)) }
 }
 
 /// The same, from the bytes of a file.
@@ -91,11 +90,7 @@ pub unsafe extern "C" fn tw_grammar_load_memory(
     grammar: *mut *mut tw_grammar,
     error: *mut *mut tw_error,
 ) -> tw_status {
-    unsafe {
-        create(grammar, error, || {
-            Grammar::load(Source::Memory(array(bytes.cast(), length)?), &options_of(options)).map(handle)
-        })
-    }
+    unsafe { create(grammar, error, || Grammar::load(memory(bytes, length)?, &options_of(options)).map(handle)) }
 }
 
 /// The model built into the library under `name`. There is one, "english", whose parsers take raw text.
@@ -116,6 +111,23 @@ pub unsafe extern "C" fn tw_grammar_describe(
     error: *mut *mut tw_error,
 ) -> tw_status {
     unsafe { create(json, error, || Ok(tw_buffer::new(shared(grammar)?.0.describe().to_string()))) }
+}
+
+/// A copy of a treebank in which each sentence that has only dependencies also has a tree and a confidence, given
+/// by a trained model. It reports progress, and can be cancelled.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_grammar_convert(
+    grammar: *const tw_grammar,
+    treebank: *const tw_treebank,
+    options: *const tw_options,
+    converted: *mut *mut tw_treebank,
+    error: *mut *mut tw_error,
+) -> tw_status {
+    unsafe {
+        create(converted, error, || {
+            shared(grammar)?.0.convert(&shared(treebank)?.0, &options_of(options)).map(tw_treebank)
+        })
+    }
 }
 
 /// Frees a grammar. Parsers made from it go on working.

@@ -6,12 +6,16 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::ptr::null_mut;
 
-use libc::c_char;
+use libc::{c_char, c_void};
 
 use super::error::{tw_error, tw_status};
 use super::options::tw_options;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::options::Options;
+use crate::format::files::Source;
+
+/// TW_NONE in the header.
+pub(super) const NONE: usize = usize::MAX;
 
 /// Runs the body of a call that can fail.
 pub(super) unsafe fn guard(error: *mut *mut tw_error, body: impl FnOnce() -> Result<()>) -> tw_status {
@@ -92,6 +96,14 @@ pub(super) unsafe fn offer<T>(out: *mut T, value: T) {
     let _ = unsafe { put(out, value) };
 }
 
+/// Hands over a second handle, which the caller may not want.
+pub(super) unsafe fn offer_handle<T>(out: *mut *mut T, value: T) {
+    if !out.is_null() {
+        // SAFETY: the caller's contract.
+        unsafe { out.write(own(value)) };
+    }
+}
+
 pub(super) unsafe fn shared<'a, T>(handle: *const T) -> Result<&'a T> {
     // SAFETY: the caller's contract.
     unsafe { handle.as_ref() }.ok_or_else(|| null("a handle"))
@@ -120,6 +132,16 @@ pub(super) unsafe fn array<'a, T>(start: *const T, length: usize) -> Result<&'a 
     }
 }
 
+/// What each handle of an array holds.
+pub(super) unsafe fn each<'a, T: 'a, Held>(
+    handles: *const *const T,
+    count: usize,
+    held: fn(&T) -> &Held,
+) -> Result<Vec<&'a Held>> {
+    // SAFETY: the caller's contract.
+    unsafe { array(handles, count)?.iter().map(|&handle| shared(handle).map(held)).collect() }
+}
+
 pub(super) unsafe fn text<'a>(start: *const c_char, length: usize) -> Result<&'a str> {
     // SAFETY: the caller's contract.
     std::str::from_utf8(unsafe { array(start.cast(), length) }?)
@@ -137,6 +159,23 @@ pub(super) unsafe fn name<'a>(start: *const c_char) -> Result<&'a str> {
 pub(super) unsafe fn path_of<'a>(start: *const c_char) -> Result<&'a Path> {
     // SAFETY: the caller's contract.
     unsafe { name(start) }.map(Path::new)
+}
+
+pub(super) unsafe fn file<'a>(path: *const c_char) -> Result<Source<'a>> {
+    // SAFETY: the caller's contract.
+    unsafe { path_of(path) }.map(Source::Path)
+}
+
+pub(super) unsafe fn memory<'a>(bytes: *const c_void, length: usize) -> Result<Source<'a>> {
+    // SAFETY: the caller's contract.
+    unsafe { array(bytes.cast(), length) }.map(Source::Memory)
+}
+
+/// Lends text that a handle owns, and offers its length.
+pub(super) unsafe fn lend(text: Option<&str>, length: *mut usize) -> *const c_char {
+    // SAFETY: the caller's contract.
+    unsafe { offer(length, text.map_or(0, str::len)) };
+    text.map_or(std::ptr::null(), |text| text.as_ptr().cast())
 }
 
 /// Text for C, which cannot hold NUL.

@@ -6,6 +6,7 @@
 
 // In the order in which the header should read. The blank lines keep rustfmt from sorting them.
 mod guard;
+mod stream;
 
 mod error;
 
@@ -15,7 +16,6 @@ mod buffer;
 
 mod treebank;
 
-mod convert;
 mod corpus;
 
 mod grammar;
@@ -30,13 +30,11 @@ mod tree;
 
 mod sentence;
 
-mod result;
+mod analysis;
 
 mod dependencies;
 
-mod deps;
-
-mod score;
+mod dependency_parser;
 
 mod chunks;
 
@@ -44,6 +42,8 @@ mod chunker;
 
 mod phonotactics;
 
+mod score;
+
 mod bound;
 
-mod text;
+mod functions;

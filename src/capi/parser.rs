@@ -1,20 +1,17 @@
 //! Parsers.
 
-use std::io::Write;
-
 use libc::{c_char, c_void};
 
+use super::analysis::tw_analysis;
 use super::buffer::tw_buffer;
 use super::error::{tw_error, tw_status};
 use super::grammar::tw_grammar;
-use super::guard::{self, array, create, create_each, exclusive, free, guard, offer, options_of, path_of, put, shared};
+use super::guard::{self, array, create, create_each, each, exclusive, free, guard, options_of, put, shared};
 use super::options::tw_options;
-use super::result::tw_result;
 use super::sentence::tw_sentence;
+use super::stream::{to_file, to_memory};
 use super::tree::tw_tree;
 use crate::base::error::{Error, Result};
-use crate::format::files::{Source, write_whole};
-use crate::format::stream::Notice;
 use crate::parse::parser::Parser;
 
 /// One thread's working memory for parsing with a grammar, which it keeps alive.
@@ -91,42 +88,39 @@ pub unsafe extern "C" fn tw_parser_read(
     unsafe { create(sentence, error, || shared(parser)?.0.read(guard::text(text, length)?).map(tw_sentence)) }
 }
 
-/// Parses a sentence under its tags and constraints. The result holds as many trees as the option
+/// Parses a sentence under its tags and constraints. The analysis holds as many trees as the option
 /// "kbest" asks for, where there are so many, and span posteriors under the option "posteriors".
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_parser_analyse(
     parser: *mut tw_parser,
     sentence: *const tw_sentence,
-    result: *mut *mut tw_result,
+    analysis: *mut *mut tw_analysis,
     error: *mut *mut tw_error,
 ) -> tw_status {
     unsafe {
-        create(result, error, || {
+        create(analysis, error, || {
             let sentence = &shared(sentence)?.0;
-            Ok(tw_result::new(Ok(exclusive(parser)?.0.parse(sentence)?), sentence))
+            Ok(tw_analysis::new(Ok(exclusive(parser)?.0.parse(sentence)?), sentence))
         })
     }
 }
 
-/// Analyses `count` sentences on the threads that the option "threads" gives, and fills `results`
-/// in the same order. Each result is yours. A sentence that is refused does not fail the call: see
-/// tw_result_error.
+/// Analyses `count` sentences on the threads that the option "threads" gives, and fills `analyses`
+/// in the same order. Each analysis is yours. A sentence that is refused does not fail the call: see
+/// tw_analysis_error.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_parser_analyse_batch(
     parser: *mut tw_parser,
     sentences: *const *const tw_sentence,
     count: usize,
-    results: *mut *mut tw_result,
+    analyses: *mut *mut tw_analysis,
     error: *mut *mut tw_error,
 ) -> tw_status {
     unsafe {
-        create_each(results, count, error, || {
-            let sentences = array(sentences, count)?
-                .iter()
-                .map(|&sentence| Ok(&shared(sentence)?.0))
-                .collect::<Result<Vec<_>>>()?;
+        create_each(analyses, count, error, || {
+            let sentences = each(sentences, count, |sentence| &sentence.0)?;
             let parses = exclusive(parser)?.0.parse_batch(&sentences)?;
-            Ok(parses.into_iter().zip(sentences).map(|(parse, sentence)| tw_result::new(parse, sentence)).collect())
+            Ok(parses.into_iter().zip(sentences).map(|(parse, sentence)| tw_analysis::new(parse, sentence)).collect())
         })
     }
 }
@@ -143,8 +137,8 @@ pub unsafe extern "C" fn tw_parser_parse_file(
     error: *mut *mut tw_error,
 ) -> tw_status {
     unsafe {
-        guard(error, || {
-            write_whole(path_of(output)?, |out| stream(exclusive(parser)?, Source::Path(path_of(input)?), out, refused))
+        to_file((input, output), refused, error, |source, out, notify| {
+            exclusive(parser)?.0.parse_stream(source, out, notify)
         })
     }
 }
@@ -160,32 +154,10 @@ pub unsafe extern "C" fn tw_parser_parse_memory(
     error: *mut *mut tw_error,
 ) -> tw_status {
     unsafe {
-        create(output, error, || {
-            tw_buffer::written(|out| {
-                stream(exclusive(parser)?, Source::Memory(array(bytes.cast(), length)?), out, refused)
-            })
+        to_memory((bytes, length, output), refused, error, |source, out, notify| {
+            exclusive(parser)?.0.parse_stream(source, out, notify)
         })
     }
-}
-
-unsafe fn stream(parser: &mut tw_parser, source: Source, out: &mut dyn Write, refused: *mut usize) -> Result<()> {
-    unsafe { counting(refused, |notify| parser.0.parse_stream(source, out, notify)) }
-}
-
-/// Counts the sentences that a stream refuses or, if `refused` is NULL, fails with the first.
-pub(super) unsafe fn counting(
-    refused: *mut usize,
-    stream: impl FnOnce(&mut dyn FnMut(Notice)) -> Result<()>,
-) -> Result<()> {
-    let (mut count, mut first) = (0, None);
-    stream(&mut |notice| {
-        if let Notice::Refused(error) = notice {
-            count += 1;
-            first.get_or_insert(error);
-        }
-    })?;
-    unsafe { offer(refused, count) };
-    first.filter(|_| refused.is_null()).map_or(Ok(()), Err)
 }
 
 /// The natural log of P(tree, words) for any tree: minus infinity if the grammar lacks one of its
@@ -207,7 +179,7 @@ pub unsafe extern "C" fn tw_parser_log_probability(
     }
 }
 
-/// Frees a parser. Its trees and results stay valid.
+/// Frees a parser. Its trees and analyses stay valid.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_parser_free(parser: *mut tw_parser) {
     unsafe { free(parser) }

@@ -5,14 +5,13 @@ use libc::{c_char, c_int, c_void};
 use super::buffer::tw_buffer;
 use super::corpus::tw_corpus;
 use super::error::{tw_error, tw_status};
-use super::guard::{self, array, create, free, guard, offer, options_of, path_of, put, shared};
+use super::guard::{self, create, file, free, guard, memory, offer, options_of, path_of, put, shared};
 use super::options::tw_options;
-use crate::format::files::Source;
 use crate::phonotactics::Phonotactics;
 
 /// What tells possible words from other sequences.
 ///
-/// Yours to free with tw_phonotactics_free. It never changes, so any number of threads may use it at once.
+/// Yours to free with tw_phonotactics_free. It never changes, so threads may share it.
 pub struct tw_phonotactics(Phonotactics);
 
 /// Learns from a corpus that has one word a line, with spaces between its symbols. It reports progress, and can be
@@ -49,14 +48,16 @@ pub unsafe extern "C" fn tw_phonotactics_save_memory(
     unsafe { create(bytes, error, || Ok(tw_buffer::new(shared(model)?.0.to_bytes()))) }
 }
 
-/// Reads and checks a model file.
+/// Reads and checks a model file. No option concerns this yet.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_phonotactics_load(
     path: *const c_char,
+    options: *const tw_options,
     model: *mut *mut tw_phonotactics,
     error: *mut *mut tw_error,
 ) -> tw_status {
-    unsafe { create(model, error, || Phonotactics::load(Source::Path(path_of(path)?)).map(tw_phonotactics)) }
+    let _ = options;
+    unsafe { create(model, error, || Phonotactics::load(file(path)?).map(tw_phonotactics)) }
 }
 
 /// The same, from the bytes of a file.
@@ -64,12 +65,12 @@ pub unsafe extern "C" fn tw_phonotactics_load(
 pub unsafe extern "C" fn tw_phonotactics_load_memory(
     bytes: *const c_void,
     length: usize,
+    options: *const tw_options,
     model: *mut *mut tw_phonotactics,
     error: *mut *mut tw_error,
 ) -> tw_status {
-    unsafe {
-        create(model, error, || Phonotactics::load(Source::Memory(array(bytes.cast(), length)?)).map(tw_phonotactics))
-    }
+    let _ = options;
+    unsafe { create(model, error, || Phonotactics::load(memory(bytes, length)?).map(tw_phonotactics)) }
 }
 
 /// Its sizes and how it was made, as `treewright info --json` gives them.
@@ -89,8 +90,8 @@ pub unsafe extern "C" fn tw_phonotactics_judge(
     word: *const c_char,
     length: usize,
     options: *const tw_options,
-    score: *mut f64,
     accepted: *mut c_int,
+    score: *mut f64,
     error: *mut *mut tw_error,
 ) -> tw_status {
     unsafe {

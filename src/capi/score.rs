@@ -7,14 +7,13 @@ use libc::{c_char, c_void};
 use serde_json::Value;
 
 use super::error::{tw_error, tw_status};
-use super::guard::{array, c_string, create, free, guard, name, options_of, path_of, put, shared};
+use super::guard::{c_string, create, file, free, guard, memory, name, options_of, put, shared};
 use super::options::tw_options;
 use super::treebank::tw_treebank;
 use crate::base::error::{Error, excerpt};
-use crate::format::files::Source;
 use crate::score::Report;
 
-/// How well test trees match gold trees.
+/// Named figures: how well test sentences match gold ones, or how systems compare.
 ///
 /// Yours to free with tw_score_free. It never changes, so threads may share it.
 pub struct tw_score {
@@ -36,12 +35,7 @@ pub unsafe extern "C" fn tw_score_files(
     score: *mut *mut tw_score,
     error: *mut *mut tw_error,
 ) -> tw_status {
-    unsafe {
-        create(score, error, || {
-            Report::of_files(Source::Path(path_of(gold)?), Source::Path(path_of(test)?), &options_of(options))
-                .map(handle)
-        })
-    }
+    unsafe { create(score, error, || Report::of_files(file(gold)?, file(test)?, &options_of(options)).map(handle)) }
 }
 
 /// The same, from the bytes of two files.
@@ -57,8 +51,7 @@ pub unsafe extern "C" fn tw_score_memory(
 ) -> tw_status {
     unsafe {
         create(score, error, || {
-            let (gold, test) = (array(gold.cast(), gold_length)?, array(test.cast(), test_length)?);
-            Report::of_files(Source::Memory(gold), Source::Memory(test), &options_of(options)).map(handle)
+            Report::of_files(memory(gold, gold_length)?, memory(test, test_length)?, &options_of(options)).map(handle)
         })
     }
 }

@@ -9,7 +9,7 @@ use once_cell::sync::OnceCell;
 
 use super::buffer::tw_buffer;
 use super::error::{tw_error, tw_status};
-use super::guard::{self, array, c_string, create, free, guard, offer, options_of, shared};
+use super::guard::{self, NONE, array, c_string, create, free, guard, lend, options_of, shared};
 use super::options::tw_options;
 use crate::base::error::{Error, Result};
 use crate::format::draw::draw;
@@ -19,9 +19,6 @@ use crate::syntax::clean::Cleaner;
 use crate::syntax::sentence::Sentence;
 use crate::syntax::tree::{Node, Tree};
 use crate::syntax::treebank::Treebank;
-
-/// TW_NONE in the header.
-const NONE: usize = usize::MAX;
 
 /// How a parser came by a tree.
 #[repr(C)]
@@ -46,7 +43,7 @@ pub enum tw_outcome {
 /// From a written grammar, a terminal that has siblings is a tag whose label is "", and an empty rule is a
 /// node with no children whose start is its end.
 ///
-/// Yours to free with tw_tree_free, unless it belongs to a result. It never changes, so threads may share it.
+/// Yours to free with tw_tree_free, unless it belongs to an analysis. It never changes, so threads may share it.
 pub struct tw_tree {
     pub(super) candidate: Candidate,
     outcome: Outcome,
@@ -107,17 +104,17 @@ pub unsafe extern "C" fn tw_tree_read(
 /// label, a parent (TW_NONE for the root) and a word, which is NULL unless the node is a tag.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_tree_build(
-    count: usize,
     labels: *const *const c_char,
     parents: *const usize,
     words: *const *const c_char,
+    count: usize,
     options: *const tw_options,
     tree: *mut *mut tw_tree,
     error: *mut *mut tw_error,
 ) -> tw_status {
     unsafe {
         create(tree, error, || {
-            let raw = built(count, labels, parents, words)?;
+            let raw = built(labels, parents, words, count)?;
             Ok(tw_tree::of_treebank(Cleaner::new(&options_of(options), false).clean(&raw)))
         })
     }
@@ -126,21 +123,21 @@ pub unsafe extern "C" fn tw_tree_build(
 /// The same without any cleaning, as for a tree in the rules of a written grammar.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_tree_build_exact(
-    count: usize,
     labels: *const *const c_char,
     parents: *const usize,
     words: *const *const c_char,
+    count: usize,
     tree: *mut *mut tw_tree,
     error: *mut *mut tw_error,
 ) -> tw_status {
-    unsafe { create(tree, error, || built(count, labels, parents, words).map(tw_tree::of_treebank)) }
+    unsafe { create(tree, error, || built(labels, parents, words, count).map(tw_tree::of_treebank)) }
 }
 
 unsafe fn built(
-    count: usize,
     labels: *const *const c_char,
     parents: *const usize,
     words: *const *const c_char,
+    count: usize,
 ) -> Result<Tree> {
     unsafe {
         let (labels, parents, words) = (array(labels, count)?, array(parents, count)?, array(words, count)?);
@@ -215,9 +212,7 @@ pub unsafe extern "C" fn tw_tree_word_count(tree: *const tw_tree) -> usize {
 /// A word exactly as it was given, followed by a NUL. `length`, unless NULL, receives its bytes.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_tree_word(tree: *const tw_tree, position: usize, length: *mut usize) -> *const c_char {
-    let word = unsafe { tree.as_ref() }.and_then(|tree| tree.candidate.tree.word(position));
-    unsafe { offer(length, word.map_or(0, str::len)) };
-    borrowed(word)
+    unsafe { lend(tree.as_ref().and_then(|tree| tree.candidate.tree.word(position)), length) }
 }
 
 /// The byte at which a word began in the text that was parsed; TW_NONE if it came from no text.
@@ -303,7 +298,7 @@ pub unsafe extern "C" fn tw_tree_nodes(
     }
 }
 
-/// Frees a tree that you own. Do not free one that belongs to a result.
+/// Frees a tree that you own. Do not free one that belongs to an analysis.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_tree_free(tree: *mut tw_tree) {
     unsafe { free(tree) }

@@ -53,18 +53,18 @@ static tw_treebank *treebanks(void) {
     tw_buffer_free(text);
     OK(tw_treebank_save(treebank, "gold.mrg", NULL, &error));
     OK(tw_treebank_load("gold.mrg", NULL, &other, &error));
-    OK(tw_treebank_get(other, 1, &tree, &error));
+    OK(tw_treebank_get_tree(other, 1, &tree, &error));
     tw_treebank_free(other);
     SAME(tw_tree_brackets(tree), SECOND);
     tw_tree_free(tree);
 
     OK(tw_treebank_append(treebank, treebank, &error));
-    CHECK(tw_treebank_size(treebank) == 4);
+    CHECK(tw_treebank_size(treebank) == 4 && tw_treebank_skipped(treebank) == 0);
     OK(tw_treebank_describe(treebank, &text, &error));
     CHECK(strstr(tw_buffer_data(text), "\"words\":12"));
     tw_buffer_free(text);
 
-    FAILS(tw_treebank_get(treebank, 4, &tree, &error), TW_ERROR_USAGE, "no tree 4");
+    FAILS(tw_treebank_get_tree(treebank, 4, &tree, &error), TW_ERROR_USAGE, "no tree 4");
     FAILS(tw_tree_read(TEXT(FIRST SECOND), NULL, &tree, &error), TW_ERROR_INPUT, "found 2");
     CHECK(tw_treebank_load_memory(TEXT("\n(S (N a)"), NULL, &other, &error) && other == NULL);
     CHECK(tw_error_line(error) == 2 && tw_error_file(error) == NULL);
@@ -154,13 +154,13 @@ static void pictures_and_text(const tw_treebank *treebank) {
     tw_tree *tree;
     tw_buffer *text;
 
-    OK(tw_tree_build(4, labels, parents, words, NULL, &tree, &error));
+    OK(tw_tree_build(labels, parents, words, 4, NULL, &tree, &error));
     OK(tw_tree_draw(tree, NULL, &text, &error));
     SAME(tw_buffer_data(text), "ROOT ─ S ┬ NP ─ N owls\n         └ V hunt\n");
     tw_buffer_free(text);
     tw_tree_free(tree);
     parents[3] = 2;
-    FAILS(tw_tree_build(4, labels, parents, words, NULL, &tree, &error), TW_ERROR_USAGE, "parent of node 3");
+    FAILS(tw_tree_build(labels, parents, words, 4, NULL, &tree, &error), TW_ERROR_USAGE, "parent of node 3");
     OK(tw_treebank_draw(treebank, NULL, &text, &error));
     CHECK(strstr(tw_buffer_data(text), "\n\nROOT"));
     tw_buffer_free(text);
@@ -177,7 +177,7 @@ static void analyses(const tw_grammar *grammar) {
     tw_parser *parser;
     tw_sentence *own = tw_sentence_new(), *read;
     const tw_sentence *batch[2];
-    tw_result *result, *results[2];
+    tw_analysis *result, *results[2];
     size_t start, end;
     double posterior;
 
@@ -196,13 +196,13 @@ static void analyses(const tw_grammar *grammar) {
     OK(tw_sentence_allow_tag(own, 1, "V", 0.5, &error));
     FAILS(tw_sentence_allow_tag(own, 3, "V", 1, &error), TW_ERROR_USAGE, "no word 3");
     OK(tw_parser_analyse(parser, own, &result, &error));
-    CHECK(tw_result_tree_count(result) == 2 && tw_result_tree(result, 2) == NULL && tw_result_error(result) == NULL);
-    CHECK(tw_tree_score(tw_result_tree(result, 0)) > tw_tree_score(tw_result_tree(result, 1)));
-    CHECK(tw_tree_log_probability(tw_result_tree(result, 1)) < 0);
-    SAME(tw_result_span(result, 0, &start, &end, &posterior), "S");
+    CHECK(tw_analysis_tree_count(result) == 2 && tw_analysis_tree(result, 2) == NULL && tw_analysis_error(result) == NULL);
+    CHECK(tw_tree_score(tw_analysis_tree(result, 0)) > tw_tree_score(tw_analysis_tree(result, 1)));
+    CHECK(tw_tree_log_probability(tw_analysis_tree(result, 1)) < 0);
+    SAME(tw_analysis_span(result, 0, &start, &end, &posterior), "S");
     CHECK(start == 0 && end == 3 && posterior > 0.99);
-    CHECK(tw_result_span(result, tw_result_span_count(result), NULL, NULL, NULL) == NULL);
-    tw_result_free(result);
+    CHECK(tw_analysis_span(result, tw_analysis_span_count(result), NULL, NULL, NULL) == NULL);
+    tw_analysis_free(result);
 
     OK(tw_sentence_require(own, 0, 2, "NP", &error));
     OK(tw_sentence_forbid(own, 1, 2, NULL, &error));
@@ -212,11 +212,11 @@ static void analyses(const tw_grammar *grammar) {
     batch[1] = own;
     FAILS(tw_parser_analyse_batch(parser, batch, 2, NULL, &error), TW_ERROR_USAGE, "NULL");
     OK(tw_parser_analyse_batch(parser, batch, 2, results, &error));
-    CHECK(tw_error_code(tw_result_error(results[0])) == TW_ERROR_LIMIT);
-    SAME(tw_tree_brackets(tw_result_tree(results[1], 0)), "(ROOT (S (NP (N owls) (N hunt)) (VP (V -LRB-big-RRB-_mice))))");
-    SAME(tw_tree_word(tw_result_tree(results[1], 0), 2, NULL), "(big) mice");
-    tw_result_free(results[0]);
-    tw_result_free(results[1]);
+    CHECK(tw_error_code(tw_analysis_error(results[0])) == TW_ERROR_LIMIT);
+    SAME(tw_tree_brackets(tw_analysis_tree(results[1], 0)), "(ROOT (S (NP (N owls) (N hunt)) (VP (V -LRB-big-RRB-_mice))))");
+    SAME(tw_tree_word(tw_analysis_tree(results[1], 0), 2, NULL), "(big) mice");
+    tw_analysis_free(results[0]);
+    tw_analysis_free(results[1]);
     tw_sentence_free(own);
     tw_sentence_free(read);
     tw_parser_free(parser);
@@ -272,7 +272,7 @@ static void written_grammars(const tw_treebank *treebank) {
     tw_grammar *grammar, *other, *fitted;
     tw_parser *parser;
     tw_sentence *sentence;
-    tw_result *result;
+    tw_analysis *result;
     tw_corpus *corpus;
     tw_buffer *text;
     tw_tree *tree;
@@ -290,15 +290,15 @@ static void written_grammars(const tw_treebank *treebank) {
     OK(tw_parser_new(grammar, options, &parser, &error));
     OK(tw_parser_read(parser, TEXT("a a a"), &sentence, &error));
     OK(tw_parser_analyse(parser, sentence, &result, &error));
-    SAME(tw_result_count(result), "2");
-    CHECK(fabs(tw_result_log_probability(result) - log(2 * 27.0 / 1024)) < 1e-9);
-    tw_result_free(result);
+    SAME(tw_analysis_count(result), "2");
+    CHECK(fabs(tw_analysis_log_probability(result) - log(2 * 27.0 / 1024)) < 1e-9);
+    tw_analysis_free(result);
     tw_sentence_free(sentence);
     OK(tw_parser_parse(parser, TEXT("a b"), &tree, &error));
     CHECK(tw_tree_outcome(tree) == TW_REJECTED && strstr(tw_tree_reason(tree), "`b`"));
     tw_tree_free(tree);
     tw_parser_free(parser);
-    OK(tw_tree_build_exact(3, labels, parents, words, &tree, &error));
+    OK(tw_tree_build_exact(labels, parents, words, 3, &tree, &error));
     SAME(tw_tree_brackets(tree), "(S a (E))");
     tw_tree_free(tree);
 
@@ -339,15 +339,9 @@ static void bounds(const tw_treebank *treebank) {
     OK(tw_bound_get(bound, "f1_proven", &value, &error));
     CHECK(value == 1);
     FAILS(tw_bound_get(bound, "table", &value, &error), TW_ERROR_USAGE, "no figure");
-    OK(tw_bound_json(bound, &text, &error));
-    CHECK(strstr(tw_buffer_data(text), "\"best_f1\":100.0"));
-    tw_buffer_free(text);
-    OK(tw_bound_report(bound, &text, &error));
-    CHECK(strstr(tw_buffer_data(text), "UBoundF1'"));
-    tw_buffer_free(text);
-    OK(tw_bound_strings(bound, &text, &error));
-    CHECK(strstr(tw_buffer_data(text), "V N\t"));
-    tw_buffer_free(text);
+    CHECK(strstr(tw_bound_json(bound), "\"best_f1\":100.0"));
+    CHECK(strstr(tw_bound_report(bound), "UBoundF1'"));
+    CHECK(strstr(tw_bound_strings(bound), "V N\t"));
     OK(tw_bound_treebank(bound, &bracketed, &error));
     tw_bound_free(bound);
     CHECK(tw_treebank_size(bracketed) == tw_treebank_size(treebank));
@@ -390,7 +384,7 @@ static void dependencies(void) {
     const char *conllu = "1 owls _ N _ _ 2 nsubj _ _\n2 hunt _ V _ _ 0 root _ _\n";
     tw_options *options = tw_options_new();
     tw_treebank *treebank, *made;
-    tw_deps *model, *other;
+    tw_dependency_parser *model, *other;
     tw_grammar *grammar;
     tw_dependencies *sentence;
     tw_buffer *bytes;
@@ -402,44 +396,44 @@ static void dependencies(void) {
     OK(tw_treebank_save(treebank, "gold.conllu", NULL, &error));
     OK(tw_options_set(options, "hidden", "16", &error));
     OK(tw_options_set(options, "epochs", "200", &error));
-    OK(tw_deps_train(treebank, options, &model, &error));
-    OK(tw_deps_save(model, "deps.tw", &error));
-    OK(tw_deps_save_memory(model, &bytes, &error));
-    tw_deps_free(model);
-    FAILS(tw_deps_load_memory(tw_buffer_data(bytes), 99, &model, &error), TW_ERROR_MODEL, "cut short");
+    OK(tw_dependency_parser_train(treebank, options, &model, &error));
+    OK(tw_dependency_parser_save(model, "deps.tw", &error));
+    OK(tw_dependency_parser_save_memory(model, &bytes, &error));
+    tw_dependency_parser_free(model);
+    FAILS(tw_dependency_parser_load_memory(tw_buffer_data(bytes), 99, NULL, &model, &error), TW_ERROR_MODEL, "cut short");
     tw_buffer_free(bytes);
     FAILS(tw_grammar_load("deps.tw", NULL, &grammar, &error), TW_ERROR_MODEL, "deps parser");
-    OK(tw_deps_load("deps.tw", &model, &error));
-    OK(tw_deps_describe(model, &bytes, &error));
+    OK(tw_dependency_parser_load("deps.tw", NULL, &model, &error));
+    OK(tw_dependency_parser_describe(model, &bytes, &error));
     CHECK(strstr(tw_buffer_data(bytes), "\"labels\":2"));
     tw_buffer_free(bytes);
 
-    OK(tw_deps_parse_treebank(model, treebank, NULL, &made, &error));
+    OK(tw_dependency_parser_parse_treebank(model, treebank, NULL, &made, &error));
     OK(tw_treebank_get_dependencies(made, 0, &sentence, &error));
     SAME(tw_dependencies_conllu(sentence), "1\towls\t_\tN\t_\t_\t2\tnsubj\t_\t_\n2\thunt\t_\tV\t_\t_\t0\troot\t_\t_\n\n");
     tw_dependencies_free(sentence);
     tw_treebank_free(made);
-    OK(tw_deps_parse_file(model, "gold.conllu", "out.conllu", NULL, NULL, &error));
+    OK(tw_dependency_parser_parse_file(model, "gold.conllu", "out.conllu", NULL, NULL, &error));
     OK(tw_score_files("gold.conllu", "out.conllu", NULL, &score, &error));
     OK(tw_score_get(score, "las", &las, &error));
     CHECK(las == 100);
     tw_score_free(score);
-    OK(tw_deps_parse_memory(model, TEXT("owls hunt"), NULL, &bytes, &refused, &error));
+    OK(tw_dependency_parser_parse_memory(model, TEXT("owls hunt"), NULL, &bytes, &refused, &error));
     CHECK(refused == 1);
     tw_buffer_free(bytes);
 
     OK(tw_options_set(options, "epochs", "1", &error));
-    OK(tw_deps_adapt(treebank, treebank, options, &other, NULL, &error));
-    tw_deps_free(other);
-    OK(tw_deps_project(treebank, treebank, NULL, options, &other, &made, &error));
+    OK(tw_dependency_parser_adapt(treebank, treebank, options, &other, NULL, &error));
+    tw_dependency_parser_free(other);
+    OK(tw_dependency_parser_project(treebank, treebank, NULL, options, &other, &made, &error));
     CHECK(tw_treebank_size(made) == 1);
-    tw_deps_free(other);
+    tw_dependency_parser_free(other);
     tw_treebank_free(made);
 
     OK(tw_options_set(options, "input", "tokens", &error));
     OK(tw_options_set(options, "posteriors", "true", &error));
-    OK(tw_deps_parse(model, TEXT("owls hunt"), options, &sentence, &error));
-    tw_deps_free(model);
+    OK(tw_dependency_parser_parse(model, TEXT("owls hunt"), options, &sentence, &error));
+    tw_dependency_parser_free(model);
     CHECK(tw_dependencies_word_count(sentence) == 2 && tw_dependencies_head(sentence, 0) == 2);
     CHECK(tw_dependencies_head(sentence, 2) == TW_NONE && !tw_dependencies_column(sentence, 0, 10, NULL));
     CHECK(!strncmp(tw_dependencies_column(sentence, 0, 7, &length), "nsubj", 5) && length == 5);
@@ -474,9 +468,9 @@ static void chunking(const tw_treebank *trees) {
     OK(tw_chunker_save(model, "chunker.tw", &error));
     OK(tw_chunker_save_memory(model, &bytes, &error));
     tw_chunker_free(model);
-    FAILS(tw_chunker_load_memory(tw_buffer_data(bytes), 99, &model, &error), TW_ERROR_MODEL, "cut short");
+    FAILS(tw_chunker_load_memory(tw_buffer_data(bytes), 99, NULL, &model, &error), TW_ERROR_MODEL, "cut short");
     tw_buffer_free(bytes);
-    OK(tw_chunker_load("chunker.tw", &model, &error));
+    OK(tw_chunker_load("chunker.tw", NULL, &model, &error));
     OK(tw_chunker_describe(model, &bytes, &error));
     CHECK(strstr(tw_buffer_data(bytes), "\"scheme\":\"iob2\""));
     tw_buffer_free(bytes);
@@ -487,11 +481,12 @@ static void chunking(const tw_treebank *trees) {
     CHECK(f1 == 100);
     tw_score_free(score);
     systems[0] = systems[1] = tagged;
-    OK(tw_treebank_combine(systems, systems, 2, NULL, &combined, &error));
+    OK(tw_treebank_combine(systems, 2, systems, 2, NULL, &combined, &error));
     CHECK(tw_treebank_size(combined) == 1);
     tw_treebank_free(combined);
+    FAILS(tw_treebank_combine(systems, 2, systems, 1, NULL, &combined, &error), TW_ERROR_USAGE, "held-out");
     systems[1] = trees;
-    FAILS(tw_treebank_combine(systems, NULL, 2, NULL, &combined, &error), TW_ERROR_INPUT, "sentence 1");
+    FAILS(tw_treebank_combine(systems, 2, NULL, 0, NULL, &combined, &error), TW_ERROR_INPUT, "sentence 1");
     tw_treebank_free(tagged);
     OK(tw_chunker_tag_file(model, "gold.txt", "out.txt", NULL, NULL, &error));
     OK(tw_chunker_tag_memory(model, TEXT("owls N\nhunt V\nmice\n"), NULL, &bytes, &refused, &error));
@@ -500,19 +495,20 @@ static void chunking(const tw_treebank *trees) {
 
     OK(tw_chunker_tag(model, TEXT("owls\nhunt\nsmall\nmice"), NULL, &sentence, &error));
     tw_chunker_free(model);
-    CHECK(tw_chunks_word_count(sentence) == 4 && tw_chunks_column_count(sentence) == 2 && tw_chunks_count(sentence) == 3);
-    SAME(tw_chunks_get(sentence, 2, &start, &end), "NP");
-    CHECK(start == 2 && end == 4 && !tw_chunks_get(sentence, 3, NULL, NULL) && !tw_chunks_column(sentence, 0, 2, NULL));
+    CHECK(tw_chunks_word_count(sentence) == 4 && tw_chunks_column_count(sentence) == 2 && tw_chunks_span_count(sentence) == 3);
+    SAME(tw_chunks_span(sentence, 2, &start, &end), "NP");
+    CHECK(start == 2 && end == 4 && !tw_chunks_span(sentence, 3, NULL, NULL) && !tw_chunks_column(sentence, 0, 2, NULL));
     SAME(tw_chunks_column(sentence, 3, 1, &length), "I-NP");
     SAME(tw_chunks_text(sentence), "owls B-NP\nhunt B-VP\nsmall B-NP\nmice I-NP\n\n");
     tw_chunks_free(sentence);
     OK(tw_options_set(options, "task", "parse", &error));
     OK(tw_treebank_get_chunks(trees, 0, options, &sentence, &error));
-    CHECK(strstr(tw_chunks_json(sentence), "{\"label\":\"VP\",\"start\":1,\"end\":3}"));
+    SAME(tw_chunks_span(sentence, 2, &start, &end), "VP");
+    CHECK(start == 1 && end == 3);
     tw_chunks_free(sentence);
 
     OK(tw_options_set(options, "members", "baseline,ib1", &error));
-    OK(tw_chunker_compare(treebank, treebank, options, &bytes, &score, &error));
+    OK(tw_chunker_compare(treebank, treebank, options, &score, &bytes, &error));
     OK(tw_score_get(score, "baseline/f1", &f1, &error));
     CHECK(f1 > 50 && f1 < 100 && strstr(tw_buffer_data(bytes), ">ib1<"));
     tw_buffer_free(bytes);
@@ -532,9 +528,9 @@ static void words(const tw_treebank *trees) {
 
     OK(tw_corpus_load_memory(TEXT("b a\nd a\nb o\nd o\n"), NULL, &corpus, &error));
     CHECK(tw_corpus_skipped(corpus) == 0);
-    FAILS(tw_corpus_word_classes(corpus, NULL, &bytes, &error), TW_ERROR_INPUT, "4 different words for 100 classes");
+    FAILS(tw_corpus_learn_classes(corpus, NULL, &bytes, &error), TW_ERROR_INPUT, "4 different words for 100 classes");
     OK(tw_options_set(options, "classes", "2", &error));
-    OK(tw_corpus_word_classes(corpus, options, &bytes, &error));
+    OK(tw_corpus_learn_classes(corpus, options, &bytes, &error));
     SAME(tw_buffer_data(bytes), "b\tC0\na\tC1\nd\tC0\no\tC1\n");
     tw_buffer_free(bytes);
 
@@ -542,15 +538,15 @@ static void words(const tw_treebank *trees) {
     OK(tw_phonotactics_save(model, "words.tw", &error));
     OK(tw_phonotactics_save_memory(model, &bytes, &error));
     tw_phonotactics_free(model);
-    FAILS(tw_phonotactics_load_memory(tw_buffer_data(bytes), 40, &model, &error), TW_ERROR_MODEL, "cut short");
+    FAILS(tw_phonotactics_load_memory(tw_buffer_data(bytes), 40, NULL, &model, &error), TW_ERROR_MODEL, "cut short");
     tw_buffer_free(bytes);
-    OK(tw_phonotactics_load("words.tw", &model, &error));
+    OK(tw_phonotactics_load("words.tw", NULL, &model, &error));
     OK(tw_phonotactics_describe(model, &bytes, &error));
     CHECK(strstr(tw_buffer_data(bytes), "\"symbols\":4"));
     tw_buffer_free(bytes);
-    OK(tw_phonotactics_judge(model, TEXT("b a"), NULL, &score, &accepted, &error));
+    OK(tw_phonotactics_judge(model, TEXT("b a"), NULL, &accepted, &score, &error));
     CHECK(accepted && score > 0);
-    OK(tw_phonotactics_judge(model, TEXT("a b"), NULL, NULL, &accepted, &error));
+    OK(tw_phonotactics_judge(model, TEXT("a b"), NULL, &accepted, NULL, &error));
     CHECK(!accepted);
     tw_phonotactics_free(model);
     tw_corpus_free(corpus);

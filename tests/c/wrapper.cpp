@@ -10,7 +10,7 @@ using namespace treewright;
 
 template <class... Handles>
 constexpr bool move_only = (... && (std::is_move_constructible_v<Handles> && !std::is_copy_constructible_v<Handles>));
-static_assert(move_only<Options, Tree, Treebank, Grammar, Sentence, Parser, Analysis, Score>);
+static_assert(move_only<Options, Tree, Treebank, Grammar, Sentence, Parser, Analysis, Score, Chunker>);
 
 template <class Exception, class Work> Exception thrown(Work work) {
     try {
@@ -49,6 +49,9 @@ void trees(Parser &parser) {
     thrown<std::out_of_range>([&] { tree.at(8); });
     Tree moved = std::move(tree);
     assert(thrown<Error>([&] { tree.brackets(); }).code == TW_ERROR_USAGE);
+    std::vector<Tree::Row> rows{{"S"}, {"NP-SBJ", 0}, {"N", 1, "owls"}};
+    assert(Tree::build(rows).brackets() == "(ROOT (S (NP (N owls))))");
+    assert(Tree::build_exact(rows).brackets() == "(S (NP-SBJ (N owls)))");
     Tree blank = parser.parse("");
     assert(blank.begin() == blank.end() && blank.words().empty());
 }
@@ -84,7 +87,7 @@ static void dependencies() {
     auto parser = DependencyParser::from_bytes(DependencyParser::train(gold, {{"hidden", "16"}, {"epochs", "200"}}).to_bytes());
     Dependencies parsed = parser.parse("owls hunt", {{"input", "tokens"}, {"posteriors", "true"}});
     assert(parsed.head(0) == 2 && parsed.at(1, Dependencies::DEPREL) == "root" && parsed.probability(0, 2) > 0.5);
-    assert(parsed.conllu() == parser.parse_document(gold.write()) && Score::of(gold, parser.parse(gold))["las"] == 100);
+    assert(parsed.conllu() == parser.parse_document(gold.write()) && Score::of(gold, parser.parse_treebank(gold))["las"] == 100);
     Options quick{{"hidden", "16"}, {"epochs", "1"}};
     assert(DependencyParser::adapt(gold, gold, quick).second.dependencies(0).size() == 2);
     assert(DependencyParser::project(gold, gold, quick, &gold).second.write() == gold.write());
@@ -95,7 +98,7 @@ static void chunking(const Treebank &trees) {
     Chunker chunker = Chunker::from_bytes(Chunker::train(gold).to_bytes());
     Chunks sentence = chunker.tag("owls hunt small mice", {{"input", "tokens"}});
     assert(sentence.size() == 4 && sentence.at(2, 1) == "A" && sentence.chunks().at(2).label == "NP" && sentence.chunks()[2].end == 4);
-    Treebank tagged = chunker.tag(gold);
+    Treebank tagged = chunker.tag_treebank(gold);
     assert(Score::of_guesses(tagged)["f1"] == 100 && chunker.tag_document(gold.write()) == tagged.chunks(0).text());
     assert(Treebank::combine({tagged, tagged}, {tagged, tagged}, {{"voting", "tag-pair"}}).write() == tagged.write());
     assert(Chunker::compare(gold, &gold, {{"members", "crf"}}).first["crf/f1"] == 100);
@@ -103,7 +106,7 @@ static void chunking(const Treebank &trees) {
 
     Corpus words = Corpus::read("b a\nd a\nb o\nd o\n");
     Phonotactics model = Phonotactics::from_bytes(Phonotactics::train(words).to_bytes());
-    assert(model.judge("b a").accepted && !model.judge("a b").accepted && words.word_classes({{"classes", "2"}}).size() == 20);
+    assert(model.judge("b a").accepted && !model.judge("a b").accepted && words.learn_classes({{"classes", "2"}}).size() == 20);
     assert(Grammar::extract(trees).specialise(trees).to_bytes().find("%fallback") != std::string::npos);
 }
 
@@ -137,6 +140,8 @@ int main() {
     Treebank arcs = Treebank::read(treebank.write({{"to", "conllu"}})), back = Grammar::load("model.tw").convert(arcs);
     assert(back.at(1).brackets() == second && back.confidence(1) == 1 && !treebank.learn_heads(arcs).empty());
     assert(Score::of(treebank, back).against(Score::of(treebank, treebank))["difference"] == 0);
+    assert(Score::of_documents(first, first)["f1"] == 100);
+    assert(Treebank::read("(S (N a)\n" + first, {{"skip-invalid", "true"}}).skipped() == 1);
     std::size_t refused = 0;
     assert(plain.parse_document("\xff", &refused) == "(())\n" && refused == 1);
 

@@ -1,7 +1,9 @@
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.DoublePredicate;
 import java.util.stream.IntStream;
 import treewright.*;
 import treewright.TreewrightException.Kind;
@@ -24,18 +26,24 @@ public class BindingTest {
         return thrown(TreewrightException.class, work).kind;
     }
 
+    static Map<String, ?> watching(Map<String, ?> options, DoublePredicate progress) {
+        Map<String, Object> all = new HashMap<>(options);
+        all.put("progress", progress);
+        return all;
+    }
+
     static void trainingAndScoring(Path examples) throws Exception {
         Treebank train = Treebank.load(examples.resolve("village.mrg")), dev = Treebank.load(examples.resolve("village-dev.mrg"));
-        assert failure(() -> Grammar.train(train, null, Map.of(), done -> done < 0.1)) == Kind.CANCELLED;
-        thrown(ArithmeticException.class, () -> Grammar.train(train, null, Map.of(), done -> { throw new ArithmeticException(); }));
+        assert failure(() -> Grammar.train(train, null, watching(Map.of(), done -> done < 0.1))) == Kind.CANCELLED;
+        thrown(ArithmeticException.class, () -> Grammar.train(train, null, watching(Map.of(), done -> { throw new ArithmeticException(); })));
         Thread.currentThread().interrupt();
         assert failure(() -> Grammar.train(train, Map.of())) == Kind.CANCELLED && Thread.interrupted();
 
         Map<String, ?> search = Map.of("method", "spectral", "search-states", true, "epochs", 5, "product", 2);
-        assert Grammar.train(train, dev, search, done -> done < 0.2).describe().contains("search-stopped-by");
-        thrown(ArithmeticException.class, () -> Grammar.train(train, dev, search, done -> 1 / (done < 0.2 ? 1 : 0) > 0));
+        assert Grammar.train(train, dev, watching(search, done -> done < 0.2)).describe().contains("search-stopped-by");
+        thrown(ArithmeticException.class, () -> Grammar.train(train, dev, watching(search, done -> 1 / (done < 0.2 ? 1 : 0) > 0)));
 
-        Grammar.train(train, dev, Map.of("threads", 2), done -> true).save(Path.of("model.tw"));
+        Grammar.train(train, dev, Map.of("threads", 2)).save(Path.of("model.tw"));
         Grammar grammar = Grammar.fromBytes(Grammar.load(Path.of("model.tw")).toBytes());
         assert grammar.describe().equals(Treewright.describe(Path.of("model.tw"), Map.of()));
         Parser parser = new Parser(grammar, Map.of("threads", 2));
@@ -44,8 +52,10 @@ public class BindingTest {
         assert parser.parseFile(Path.of("in.txt"), Path.of("out.mrg"), true) == 0;
         Treebank parsed = Treebank.of(parser.parseBatch(Files.readAllLines(Path.of("in.txt"))), 1);
         assert parsed.write(Map.of()).equals(parser.parseDocument(Files.readString(Path.of("in.txt")), true));
-        Score score = Score.of(examples.resolve("village-dev.mrg"), Path.of("out.mrg"), Map.of());
+        Score score = Score.ofFiles(examples.resolve("village-dev.mrg"), Path.of("out.mrg"), Map.of());
         assert score.get("f1") > 95 && score.json().equals(Score.of(dev, parsed, Map.of()).json());
+        assert Score.ofDocuments(dev.write(Map.of()), parsed.write(Map.of()), Map.of()).json().equals(score.json());
+        assert Treebank.read("(S (N a)\n(S (N b))", Map.of("skip-invalid", true)).skipped() == 1;
         assert Treebank.join(train, dev).size() == 300 && parser.parseBatch(List.of()).isEmpty();
     }
 
@@ -55,6 +65,9 @@ public class BindingTest {
         assert tree.words().equals(List.of("We", "ate", WIDE, "(", "twice", ")", ".")) && tree.offset(3) == 12;
         assert tree.toString().contains(WIDE + ")") && tree.draw(Map.of("svg", true)).contains(">" + WIDE + "<");
         assert Treebank.read("(" + WIDE + " (X a))", Map.of()).get(0).nodes().get(1).label.equals(WIDE);
+        List<Tree.Row> rows = List.of(new Tree.Row("NP-SBJ", -1, null), new Tree.Row("N", 0, WIDE));
+        assert Tree.build(rows, Map.of()).toString().equals("(ROOT (NP (N " + WIDE + ")))");
+        assert Tree.buildExact(rows).toString().equals("(NP-SBJ (N " + WIDE + "))");
         assert Treewright.splitSentences(WIDE + " left. It rained.").equals(List.of(WIDE + " left.", "It rained."));
         assert parser.parse("").nodes().isEmpty() && parser.parse("a\0b").words().contains("\0");
         thrown(IllegalArgumentException.class, () -> parser.parse(WIDE.substring(1)));
@@ -84,12 +97,12 @@ public class BindingTest {
         parser.close();
         thrown(IllegalStateException.class, () -> parser.parse("a"));
         Parser[] own = new Parser[1];
-        own[0] = new Parser(english, Map.of(), done -> own[0].parse("a") != null);
+        own[0] = new Parser(english, watching(Map.of(), done -> own[0].parse("a") != null));
         thrown(IllegalStateException.class, () -> own[0].parseBatch(List.of("a")));
-        own[0] = new Parser(english, Map.of(), done -> {
+        own[0] = new Parser(english, watching(Map.of(), done -> {
             own[0].close();
             return true;
-        });
+        }));
         assert own[0].parseBatch(List.of("a", "b")).size() == 2;
     }
 
@@ -128,17 +141,17 @@ public class BindingTest {
             assert Score.of(gold, bound.treebank(), Map.of("unlabelled", true)).get("f1") == bound.get("best_f1");
             assert bound.json().contains("\"gold_spans\":3") && bound.toString().contains("BestW");
         }
-        assert Bound.plot(gold, Map.of()).startsWith("<svg") && Bound.of(gold, Map.of(), done -> false).get("f1_proven") == 0;
+        assert Bound.plot(gold, Map.of()).startsWith("<svg") && Bound.of(gold, watching(Map.of(), done -> false)).get("f1_proven") == 0;
     }
 
     static void dependencies(Path examples) {
         Treebank gold = Treebank.load(examples.resolve("village-dev.conllu"));
         Map<String, ?> small = Map.of("hidden", 32), quick = Map.of("hidden", 16, "epochs", 1);
         DependencyParser parser = DependencyParser.fromBytes(DependencyParser.train(gold, small).toBytes());
-        assert Score.of(gold, parser.parse(gold, Map.of()), Map.of()).get("las") > 95;
-        assert parser.parseDocument(gold.write(Map.of()), true, Map.of()).equals(parser.parse(gold, Map.of()).write(Map.of()));
+        assert Score.of(gold, parser.parseTreebank(gold, Map.of()), Map.of()).get("las") > 95;
+        assert parser.parseDocument(gold.write(Map.of()), true, Map.of()).equals(parser.parseTreebank(gold, Map.of()).write(Map.of()));
         try (Dependencies parsed = parser.parse("The bakér waited .", Map.of("input", "tokens", "posteriors", true))) {
-            assert parsed.words().get(1).equals(new Dependencies.Word("bakér", "_", "NOUN", "NN", "_", 3, "nsubj"));
+            assert parsed.words().get(1).equals(new Dependencies.Word("bakér", "_", "NOUN", "NN", "_", 3, "nsubj", "_", "_"));
             assert parsed.probability(0, 2).getAsDouble() > 0.5 && parsed.toString().endsWith("\n\n");
         }
         assert DependencyParser.adapt(gold, gold, quick).treebank().dependencies(0).toString().equals(gold.dependencies(0).toString());
@@ -157,7 +170,7 @@ public class BindingTest {
         Treebank trees = Treebank.load(examples.resolve("village-dev.mrg"));
         Treebank gold = Treebank.read(trees.write(Map.of("to", "chunks")), Map.of());
         Chunker chunker = Chunker.fromBytes(Chunker.train(gold, Map.of()).toBytes());
-        Treebank tagged = chunker.tag(gold, Map.of());
+        Treebank tagged = chunker.tagTreebank(gold, Map.of());
         assert Score.ofGuesses(tagged, Map.of()).get("f1") > 99;
         assert chunker.tagDocument(gold.write(Map.of()), true, Map.of()).equals(tagged.write(Map.of()));
         try (Chunks found = chunker.tag("The bakér waited .", Map.of("input", "tokens"))) {
@@ -166,13 +179,14 @@ public class BindingTest {
         }
         Treebank combined = Treebank.combine(List.of(tagged, tagged), List.of(tagged, tagged), Map.of("voting", "best"));
         assert combined.chunks(0, Map.of()).toString().equals(tagged.chunks(0, Map.of()).toString());
+        assert failure(() -> Chunker.compare(gold, null, watching(Map.of(), done -> false))) == Kind.CANCELLED;
         assert Chunker.compare(gold, null, Map.of("members", "baseline")).figures().get("baseline/f1") > 50;
         assert Chunker.train(gold, Map.of("method", "tree")).rules().contains("then I-NP");
 
         Corpus words = Corpus.read("b a\nd a\nb o\nd o\n", Map.of());
         Phonotactics model = Phonotactics.fromBytes(Phonotactics.train(words, Map.of()).toBytes());
-        assert model.judge("b a").accepted() && !model.judge("a b").accepted();
-        assert words.wordClasses(Map.of("classes", 2)).equals("b\tC0\na\tC1\nd\tC0\no\tC1\n");
+        assert model.judge("b a", Map.of()).accepted() && !model.judge("a b", Map.of()).accepted();
+        assert words.learnClasses(Map.of("classes", 2)).equals("b\tC0\na\tC1\nd\tC0\no\tC1\n");
         assert Grammar.extract(trees, Map.of()).specialise(trees, Map.of()).describe().contains("covered");
     }
 

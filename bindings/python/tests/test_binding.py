@@ -40,10 +40,15 @@ def test_the_example_gives_the_shared_fixture():
     assert printed.stdout == (PROJECT / "tests/sentences.expected").read_bytes()
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/embedding.md"])
+PAGES = [
+    page for page in (PROJECT / "README.md", *sorted(PROJECT.glob("docs/*.md"))) if b"```python" in page.read_bytes()
+]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_manuals_examples_run(page, tmp_path):
     (tmp_path / "examples").symlink_to(PROJECT / "examples")
-    blocks = re.findall(r"```python\n(.*?)```", (PROJECT / page).read_text(encoding="utf-8"), flags=re.DOTALL)
+    blocks = re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), flags=re.DOTALL)
     assert blocks
     subprocess.run([sys.executable, "-X", "utf8", "-c", "\n".join(blocks)], cwd=tmp_path, check=True)
 
@@ -66,6 +71,7 @@ def test_training_parsing_and_scoring_match_the_command_line(village, tmp_path):
     assert parser.parse_file(tmp_path / "words", tmp_path / "trees") == 0
     score = tw.score(DEV, trees)
     assert score == tw.score(DEV, tmp_path / "trees") and score.f1 > 95
+    assert score == tw.score(DEV.read_bytes(), expected.encode()) == tw.score(DEV.read_bytes(), trees)
     assert score.figures == json.loads(command_line("score", DEV, "--json", text=expected))
     assert tw.Treebank(trees).draw() == command_line("draw", text=expected)
 
@@ -226,6 +232,11 @@ def test_a_closed_handle_raises(village):
 def test_misuse_raises(kind, words, work):
     with pytest.raises(kind, match=words):
         work()
+
+
+def test_skipped_sentences_are_counted():
+    treebank = tw.Treebank.read("(S (N a)\n(S (N b))", skip_invalid=True)
+    assert (len(treebank), treebank.skipped) == (1, 1)
 
 
 def test_bounds():

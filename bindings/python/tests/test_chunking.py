@@ -36,9 +36,9 @@ def test_scores_agree_with_nltk():
 
 def test_combining_and_comparing():
     outputs = [tw.Chunker.train(TRAIN, method=method).tag_treebank(DEV) for method in ("baseline", "crf", "ib1")]
-    assert tw.score(DEV, tw.combine(outputs)).f1 > tw.score(DEV, outputs[0]).f1
+    assert tw.score(DEV, tw.Treebank.combine(outputs)).f1 > tw.score(DEV, outputs[0]).f1
     with pytest.raises(tw.UsageError, match="held-out"):
-        tw.combine(outputs, voting="tag-pair")
+        tw.Treebank.combine(outputs, voting="tag-pair")
     score, plot = tw.Chunker.compare(TRAIN, DEV, members="baseline,crf:ioe2")
     assert score.figures["baseline"]["f1"] == tw.score(DEV, outputs[0]).f1
     assert "crf:ioe2" in list(ElementTree.fromstring(plot).itertext())
@@ -47,7 +47,7 @@ def test_combining_and_comparing():
 
 def test_words():
     words = tw.Corpus(["b a", "d a", "b o", "d o"])
-    assert words.word_classes(classes=2).split() == ["b", "C0", "a", "C1", "d", "C0", "o", "C1"]
+    assert words.learn_classes(classes=2).split() == ["b", "C0", "a", "C1", "d", "C0", "o", "C1"]
     model = pickle.loads(pickle.dumps(tw.Phonotactics.train(words)))
     assert model.judge("b a") and not model.judge("a b") and model.judge("x").score == float("-inf")
     assert b"%fallback" in tw.Grammar.extract(TRAIN).specialise(TRAIN).to_bytes()

@@ -21,22 +21,23 @@ public record Analysis(
     public record Span(int start, int end, String label, double probability) {}
 
     static Analysis of(Pointer address) {
-        try (Handle result = new Handle(address, "tw_result_free")) {
+        try (Handle result = new Handle(address, "tw_analysis_free")) {
             List<Tree> trees = new ArrayList<>();
-            for (long rank = 0; rank < Library.invoke(Long.class, "tw_result_tree_count", result); rank++)
-                trees.add(new Tree(Library.invoke(Pointer.class, "tw_result_tree", result, rank), result));
+            for (long rank = 0; rank < Library.invoke(Long.class, "tw_analysis_tree_count", result); rank++)
+                trees.add(new Tree(Library.invoke(Pointer.class, "tw_analysis_tree", result, rank), result));
             List<Span> spans = new ArrayList<>();
             long[] start = new long[1], end = new long[1];
             double[] probability = new double[1];
-            for (long index = 0, count = Library.invoke(Long.class, "tw_result_span_count", result); index < count; ) {
-                String label = Library.borrowed("tw_result_span", result, index++, start, end, probability);
+            long count = Library.invoke(Long.class, "tw_analysis_span_count", result);
+            for (long index = 0; index < count; index++) {
+                String label = Library.borrowed("tw_analysis_span", result, index, start, end, probability);
                 spans.add(new Span((int) start[0], (int) end[0], label, probability[0]));
             }
-            Pointer error = Library.invoke(Pointer.class, "tw_result_error", result);
+            Pointer error = Library.invoke(Pointer.class, "tw_analysis_error", result);
             TreewrightException refusal = error == null ? null : new TreewrightException(error);
             return new Analysis(List.copyOf(trees), List.copyOf(spans), refusal,
-                Library.borrowed("tw_result_count", result),
-                Tree.number(Library.invoke(Double.class, "tw_result_log_probability", result)));
+                Library.borrowed("tw_analysis_count", result),
+                Library.number(Library.invoke(Double.class, "tw_analysis_log_probability", result)));
         }
     }
 

@@ -2,9 +2,8 @@ package treewright;
 
 import com.sun.jna.Pointer;
 import java.util.Map;
-import java.util.function.DoublePredicate;
 
-/** The best that a class of UNTS grammars can score on a treebank. {@link #toString} gives the command line's tables. */
+/** The best that a class of UNTS grammars can score on a treebank. {@link #toString} gives its tables. */
 public final class Bound extends Handle {
     private Bound(Pointer address) {
         super(address, "tw_bound_free");
@@ -12,34 +11,27 @@ public final class Bound extends Handle {
 
     /** Computes it. The option "time-limit", or interrupting the thread, gives the best so far. */
     public static Bound of(Treebank treebank, Map<String, ?> options) {
-        return of(treebank, options, done -> true);
-    }
-
-    /** The same, where {@code progress} hears what share is done and returns false to stop. */
-    public static Bound of(Treebank treebank, Map<String, ?> options, DoublePredicate progress) {
-        return Options.watched(options, progress, set -> new Bound(Library.create("tw_bound_compute", treebank, set)));
+        return Options.watched(options, set -> new Bound(Library.create("tw_bound_compute", treebank, set)));
     }
 
     /** An SVG plot of the best F1 against the greatest sentence length. */
     public static String plot(Treebank treebank, Map<String, ?> options) {
-        return Options.watched(options, done -> true, set -> Library.text("tw_bound_plot", treebank, set));
+        return Options.watched(options, set -> Library.text("tw_bound_plot", treebank, set));
     }
 
     /** One figure, such as "best_f1", "table/best_w/recall", or "f1_proven", which is 1 or 0. */
     public double get(String figure) {
-        double[] value = new double[1];
-        Library.call("tw_bound_get", this, figure, value);
-        return value[0];
+        return Library.real("tw_bound_get", this, figure);
     }
 
     /** Every figure, as JSON. */
     public String json() {
-        return Library.text("tw_bound_json", this);
+        return holding(() -> Library.borrowed("tw_bound_json", this));
     }
 
     /** The strings of the best F1, one a line. */
     public String strings() {
-        return Library.text("tw_bound_strings", this);
+        return holding(() -> Library.borrowed("tw_bound_strings", this));
     }
 
     /** The sentences as those strings bracket them. */
@@ -49,6 +41,6 @@ public final class Bound extends Handle {
 
     @Override
     public String toString() {
-        return Library.text("tw_bound_report", this);
+        return holding(() -> Library.borrowed("tw_bound_report", this));
     }
 }

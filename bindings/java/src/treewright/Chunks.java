@@ -16,8 +16,9 @@ public final class Chunks extends Handle {
     /** From left to right, each before any inside it. */
     public List<Chunk> chunks() {
         long[] start = new long[1], end = new long[1];
-        return holding(() -> count("tw_chunks_count")
-            .mapToObj(index -> new Chunk(Library.borrowed("tw_chunks_get", this, index, start, end), (int) start[0], (int) end[0]))
+        return holding(() -> count("tw_chunks_span_count")
+            .mapToObj(index -> new Chunk(
+                Library.borrowed("tw_chunks_span", this, index, start, end), (int) start[0], (int) end[0]))
             .toList());
     }
 

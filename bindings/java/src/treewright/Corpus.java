@@ -17,14 +17,13 @@ public final class Corpus extends Handle {
 
     /** The same, from memory. */
     public static Corpus read(String text, Map<String, ?> options) {
-        byte[] bytes = Library.utf8(text);
         return Options.with(options,
-            set -> new Corpus(Library.create("tw_corpus_load_memory", bytes, (long) bytes.length, set)));
+            set -> new Corpus(Library.create("tw_corpus_load_memory", Library.utf8(text), set)));
     }
 
     /** Learns word classes, and gives the text of the file that the option "word-classes" reads. */
-    public String wordClasses(Map<String, ?> options) {
-        return Options.watched(options, done -> true, set -> Library.text("tw_corpus_word_classes", this, set));
+    public String learnClasses(Map<String, ?> options) {
+        return Options.watched(options, set -> Library.text("tw_corpus_learn_classes", this, set));
     }
 
     /** How many invalid sentences were passed over under the option "skip-invalid". */

@@ -4,12 +4,11 @@ import com.sun.jna.Pointer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.function.DoublePredicate;
 
 /** A trained model or a written grammar. It never changes, so threads may share it, each with a parser of its own. */
-public final class Grammar extends Handle {
+public final class Grammar extends Model {
     private Grammar(Pointer address) {
-        super(address, "tw_grammar_free");
+        super(address, "tw_grammar");
     }
 
     /** The model built into the library under this name. There is one, "english", whose parsers take raw text. */
@@ -17,32 +16,34 @@ public final class Grammar extends Handle {
         return new Grammar(Library.create("tw_grammar_builtin", name));
     }
 
-    /** Reads and checks a model file, or grammar text. */
+    /** Reads and checks its file. */
     public static Grammar load(Path path) {
         return load(path, Map.of());
     }
 
-    /** The same, with options such as "normalise". */
+    /** The same, with options. */
     public static Grammar load(Path path, Map<String, ?> options) {
         return Options.with(options, set -> new Grammar(Library.create("tw_grammar_load", path, set)));
     }
 
-    /** Reads and checks the bytes of a model file, or of grammar text. */
+    /** Reads and checks the bytes of its file. */
     public static Grammar fromBytes(byte[] bytes) {
-        return new Grammar(Library.create("tw_grammar_load_memory", bytes, (long) bytes.length, null));
+        return fromBytes(bytes, Map.of());
     }
 
-    /** Learns a grammar. Interrupting the thread cancels it. */
+    /** The same, with options. */
+    public static Grammar fromBytes(byte[] bytes, Map<String, ?> options) {
+        return Options.with(options, set -> new Grammar(Library.create("tw_grammar_load_memory", bytes, set)));
+    }
+
+    /** Learns a grammar. */
     public static Grammar train(Treebank treebank, Map<String, ?> options) {
-        return train(treebank, null, options, done -> true);
+        return train(treebank, null, options);
     }
 
-    /**
-     * The same, where {@code dev}, unless null, chooses the number of rounds, and {@code progress} hears what
-     * share is done and returns false to cancel.
-     */
-    public static Grammar train(Treebank treebank, Treebank dev, Map<String, ?> options, DoublePredicate progress) {
-        return Options.watched(options, progress,
+    /** The same, where {@code dev}, unless null, chooses the number of rounds. */
+    public static Grammar train(Treebank treebank, Treebank dev, Map<String, ?> options) {
+        return Options.watched(options,
             set -> new Grammar(Library.create("tw_grammar_train_with_dev", treebank, dev, set)));
     }
 
@@ -58,31 +59,25 @@ public final class Grammar extends Handle {
         return Options.with(options, set -> new Grammar(Library.create("tw_grammar_extract", treebank, set)));
     }
 
-    /** Learns a written grammar from plain sentences. Interrupting the thread cancels it. */
+    /** Learns a written grammar from plain sentences. */
     public static Grammar induce(Corpus corpus, Map<String, ?> options) {
-        return induce(corpus, options, done -> true);
-    }
-
-    /** The same, where {@code progress} hears what share is done and returns false to cancel. */
-    public static Grammar induce(Corpus corpus, Map<String, ?> options, DoublePredicate progress) {
-        return Options.watched(options, progress, set -> new Grammar(Library.create("tw_grammar_induce", corpus, set)));
+        return Options.watched(options, set -> new Grammar(Library.create("tw_grammar_induce", corpus, set)));
     }
 
     /** A treebank in which each sentence that has only dependencies also has a tree and a confidence. */
     public Treebank convert(Treebank dependencies, Map<String, ?> options) {
-        return Options.watched(options, done -> true,
+        return Options.watched(options,
             set -> new Treebank(Library.create("tw_grammar_convert", this, dependencies, set)));
     }
 
     /** A copy of a written grammar, with its probabilities fitted to sentences by inside-outside. */
     public Grammar reestimate(Corpus corpus, Map<String, ?> options) {
-        return Options.watched(options, done -> true,
-            set -> new Grammar(Library.create("tw_grammar_reestimate", this, corpus, set)));
+        return Options.watched(options, set -> new Grammar(Library.create("tw_grammar_reestimate", this, corpus, set)));
     }
 
     /** A written grammar made less ambiguous for the domain of some trees. It falls back on this one. */
     public Grammar specialise(Treebank treebank, Map<String, ?> options) {
-        return Options.watched(options, done -> true,
+        return Options.watched(options,
             set -> new Grammar(Library.create("tw_grammar_specialise", this, treebank, set)));
     }
 
@@ -93,26 +88,11 @@ public final class Grammar extends Handle {
 
     /** Random sentences of a written grammar; as many as the option "number" says. */
     public List<String> sample(Map<String, ?> options) {
-        return Options.watched(options, done -> true, set -> Library.text("tw_grammar_sample", this, set)).lines().toList();
+        return Options.watched(options, set -> Library.text("tw_grammar_sample", this, set)).lines().toList();
     }
 
     /** Precision and recall against a target, and the likelihood of held-out sentences, as JSON. Either may be null. */
     public String judge(Grammar target, Corpus heldOut, Map<String, ?> options) {
-        return Options.watched(options, done -> true, set -> Library.text("tw_grammar_judge", this, target, heldOut, set));
-    }
-
-    /** Writes a model file or grammar text, whole or not at all. */
-    public void save(Path path) {
-        Library.call("tw_grammar_save", this, path);
-    }
-
-    /** The bytes of its model file or grammar text. */
-    public byte[] toBytes() {
-        return Library.bytes("tw_grammar_save_memory", this);
-    }
-
-    /** Its sizes and the options that made it, as JSON. */
-    public String describe() {
-        return Library.text("tw_grammar_describe", this);
+        return Options.watched(options, set -> Library.text("tw_grammar_judge", this, target, heldOut, set));
     }
 }

@@ -10,6 +10,8 @@ import java.util.function.Supplier;
 
 /** A map of options in the library's form. The library knows their names, defaults and checks. */
 final class Options extends Handle {
+    private static final String PROGRESS = "progress";
+
     private Options() {
         super(Library.invoke(Pointer.class, "tw_options_new"), "tw_options_free");
     }
@@ -17,14 +19,16 @@ final class Options extends Handle {
     /** Runs {@code body} with these options. */
     static <T> T with(Map<String, ?> values, Function<Options, T> body) {
         try (Options options = new Options()) {
-            values.forEach((name, value) -> Library.call("tw_options_set", options, name, value.toString()));
+            values.forEach((name, value) -> {
+                if (!name.equals(PROGRESS)) Library.call("tw_options_set", options, name, value.toString());
+            });
             return body.apply(options);
         }
     }
 
-    /** The same for one long call, which {@code progress} or interrupting the thread can cancel. */
-    static <T> T watched(Map<String, ?> values, DoublePredicate progress, Function<Options, T> body) {
-        Relay relay = new Relay(progress);
+    /** The same for one long call, which their "progress" or interrupting the thread can cancel. */
+    static <T> T watched(Map<String, ?> values, Function<Options, T> body) {
+        Relay relay = new Relay(values);
         return with(values, options -> relay.during(() -> body.apply(relay.attach(options))));
     }
 
@@ -33,8 +37,8 @@ final class Options extends Handle {
         private final DoublePredicate progress;
         private Throwable thrown;
 
-        Relay(DoublePredicate progress) {
-            this.progress = progress;
+        Relay(Map<String, ?> values) {
+            progress = values.containsKey(PROGRESS) ? (DoublePredicate) values.get(PROGRESS) : done -> true;
         }
 
         Options attach(Options options) {

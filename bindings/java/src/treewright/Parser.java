@@ -2,15 +2,13 @@ package treewright;
 
 import com.sun.jna.Memory;
 import com.sun.jna.Pointer;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.DoublePredicate;
+import java.util.function.Supplier;
 
 /**
  * Parses with one grammar, which it keeps alive. Threads that share a parser take turns, so give each its
@@ -27,12 +25,7 @@ public final class Parser extends Handle {
 
     /** A parser with options such as {@code Map.of("kbest", 5)}. */
     public Parser(Grammar grammar, Map<String, ?> options) {
-        this(grammar, options, done -> true);
-    }
-
-    /** The same, where {@code progress} hears what share of a batch or file is done, and returns false to cancel. */
-    public Parser(Grammar grammar, Map<String, ?> options, DoublePredicate progress) {
-        this(new Options.Relay(progress), grammar, options);
+        this(new Options.Relay(options), grammar, options);
     }
 
     private Parser(Options.Relay relay, Grammar grammar, Map<String, ?> options) {
@@ -43,10 +36,7 @@ public final class Parser extends Handle {
 
     /** The best tree for one sentence, in the form that the option "input" names. */
     public Tree parse(String sentence) {
-        byte[] text = Library.utf8(sentence);
-        long[] tree = new long[1];
-        call("tw_parser_parse", this, text, (long) text.length, tree);
-        return new Tree(new Pointer(tree[0]));
+        return inTurn(() -> new Tree(Library.create("tw_parser_parse", this, Library.utf8(sentence))));
     }
 
     /** The best tree for each sentence, on the threads that the option "threads" gives. One that is refused throws. */
@@ -67,66 +57,50 @@ public final class Parser extends Handle {
 
     /** Reads a sentence as {@link #parse} does, so that you can add tags and constraints to it. */
     public Sentence read(String sentence) {
-        byte[] text = Library.utf8(sentence);
-        long[] read = new long[1];
-        call("tw_parser_read", this, text, (long) text.length, read);
-        return new Sentence(new Pointer(read[0]));
+        return inTurn(() -> new Sentence(Library.create("tw_parser_read", this, Library.utf8(sentence))));
     }
 
     /** The k best trees and span posteriors of one sentence. */
     public Analysis analyse(Sentence sentence) {
-        long[] result = new long[1];
-        call("tw_parser_analyse", this, sentence, result);
-        return Analysis.of(new Pointer(result[0]));
+        return inTurn(() -> Analysis.of(Library.create("tw_parser_analyse", this, sentence)));
     }
 
     /** The same for each sentence, on several threads. One that is refused has its error set. */
     public List<Analysis> analyseBatch(List<Sentence> sentences) {
-        List<Sentence> held = new ArrayList<>();
-        long[] addresses = new long[sentences.size()], results = new long[addresses.length];
-        try {
-            for (Sentence sentence : sentences) {
-                addresses[held.size()] = Pointer.nativeValue(sentence.acquire());
-                held.add(sentence);
-            }
-            call("tw_parser_analyse_batch", this, addresses, (long) results.length, results);
-        } finally {
-            held.forEach(Sentence::release);
-        }
+        List<Sentence> all = List.copyOf(sentences);
+        long[] results = new long[all.size()];
+        call("tw_parser_analyse_batch", this, all, results);
         return Arrays.stream(results).mapToObj(result -> Analysis.of(new Pointer(result))).toList();
     }
 
     /** What {@code treewright parse} writes for this input. A refusal throws if strict, or else gives "(())". */
     public String parseDocument(String input, boolean strict) {
-        byte[] text = Library.utf8(input);
-        long[] output = new long[1];
-        call("tw_parser_parse_memory", this, text, (long) text.length, output, strict ? null : new long[1]);
-        return new String(Library.contents(new Pointer(output[0])), StandardCharsets.UTF_8);
+        return inTurn(() -> Library.answerDocument(strict, "tw_parser_parse_memory", this, Library.utf8(input)));
     }
 
     /** The same, from one file to another in constant memory. Returns how many sentences were refused. */
     public long parseFile(Path input, Path output, boolean strict) {
-        long[] refused = new long[1];
-        call("tw_parser_parse_file", this, input, output, strict ? null : refused);
-        return refused[0];
+        return inTurn(() -> Library.answerFile(strict, "tw_parser_parse_file", this, input, output));
     }
 
     /** The natural log of P(tree, words): minus infinity if the grammar lacks a rule, empty if it defines none. */
     public OptionalDouble logProbability(Tree tree) {
-        double[] value = new double[1];
-        call("tw_parser_log_probability", this, tree, value);
-        return Tree.number(value[0]);
+        return Library.number(inTurn(() -> Library.real("tw_parser_log_probability", this, tree)));
     }
 
     private void call(String function, Object... arguments) {
+        inTurn(() -> {
+            Library.call(function, arguments);
+            return null;
+        });
+    }
+
+    private <T> T inTurn(Supplier<T> call) {
         if (turn.isHeldByCurrentThread())
             throw new IllegalStateException("a parser cannot be used from its own progress callback");
         turn.lock();
         try {
-            relay.during(() -> {
-                Library.call(function, arguments);
-                return null;
-            });
+            return relay.during(call);
         } finally {
             turn.unlock();
         }

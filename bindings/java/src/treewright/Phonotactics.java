@@ -15,26 +15,35 @@ public final class Phonotactics extends Model {
 
     /** Learns from a corpus that has one word a line, with spaces between its symbols. */
     public static Phonotactics train(Corpus words, Map<String, ?> options) {
-        return Options.watched(options, done -> true,
-            set -> new Phonotactics(Library.create("tw_phonotactics_train", words, set)));
+        return Options.watched(options, set -> new Phonotactics(Library.create("tw_phonotactics_train", words, set)));
     }
 
-    /** Reads and checks a model file. */
+    /** Reads and checks its file. */
     public static Phonotactics load(Path path) {
-        return new Phonotactics(Library.create("tw_phonotactics_load", path));
+        return load(path, Map.of());
     }
 
-    /** Reads and checks the bytes of a model file. */
+    /** The same, with options. */
+    public static Phonotactics load(Path path, Map<String, ?> options) {
+        return Options.with(options, set -> new Phonotactics(Library.create("tw_phonotactics_load", path, set)));
+    }
+
+    /** Reads and checks the bytes of its file. */
     public static Phonotactics fromBytes(byte[] bytes) {
-        return new Phonotactics(Library.create("tw_phonotactics_load_memory", bytes, (long) bytes.length));
+        return fromBytes(bytes, Map.of());
+    }
+
+    /** The same, with options. */
+    public static Phonotactics fromBytes(byte[] bytes, Map<String, ?> options) {
+        return Options.with(options,
+            set -> new Phonotactics(Library.create("tw_phonotactics_load_memory", bytes, set)));
     }
 
     /** Judges some symbols with spaces between them. */
-    public Verdict judge(String word) {
-        byte[] text = Library.utf8(word);
-        double[] score = new double[1];
+    public Verdict judge(String word, Map<String, ?> options) {
         int[] accepted = new int[1];
-        Library.call("tw_phonotactics_judge", this, text, (long) text.length, null, score, accepted);
-        return new Verdict(accepted[0] != 0, score[0]);
+        double score = Options.with(options,
+            set -> Library.real("tw_phonotactics_judge", this, Library.utf8(word), set, accepted));
+        return new Verdict(accepted[0] != 0, score);
     }
 }

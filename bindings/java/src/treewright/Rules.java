@@ -1,8 +1,6 @@
 package treewright;
 
 import com.sun.jna.Pointer;
-import com.sun.jna.StringArray;
-import java.util.Arrays;
 
 /**
  * Rules on their way to {@link Grammar#fromRules}. A terminal stands between single quotes, and the left side
@@ -21,8 +19,7 @@ public final class Rules extends Handle {
 
     /** Adds a rule with its probability. */
     public synchronized Rules add(double probability, String left, String... right) {
-        Arrays.stream(right).forEach(Library::name);
-        Library.call("tw_rules_add", this, left, new StringArray(right, "UTF-8"), (long) right.length, probability);
+        Library.call("tw_rules_add", this, left, Library.names(right), (long) right.length, probability);
         return this;
     }
 }

@@ -4,15 +4,21 @@ import com.sun.jna.Pointer;
 import java.nio.file.Path;
 import java.util.Map;
 
-/** How well test trees match gold trees. {@link #toString} gives the command line's tables. */
+/** Named figures, such as how well test sentences match gold ones. {@link #toString} gives their tables. */
 public final class Score extends Handle {
     Score(Pointer address) {
         super(address, "tw_score_free");
     }
 
     /** Scores two files or folders of bracketed trees, dependencies or chunks. */
-    public static Score of(Path gold, Path test, Map<String, ?> options) {
+    public static Score ofFiles(Path gold, Path test, Map<String, ?> options) {
         return Options.with(options, set -> new Score(Library.create("tw_score_files", gold, test, set)));
+    }
+
+    /** The same, from the text of two files. */
+    public static Score ofDocuments(String gold, String test, Map<String, ?> options) {
+        return Options.with(options,
+            set -> new Score(Library.create("tw_score_memory", Library.utf8(gold), Library.utf8(test), set)));
     }
 
     /** Scores two treebanks. */
@@ -32,9 +38,7 @@ public final class Score extends Handle {
 
     /** One figure, such as "f1", "las" or "by_label/NP/recall". */
     public double get(String figure) {
-        double[] value = new double[1];
-        Library.call("tw_score_get", this, figure, value);
-        return value[0];
+        return Library.real("tw_score_get", this, figure);
     }
 
     /** Every figure, as JSON. */

@@ -17,10 +17,12 @@ public final class Sentence extends Handle {
     /** A sentence of these words, which may hold any characters. */
     public Sentence(List<String> words) {
         this(Library.invoke(Pointer.class, "tw_sentence_new"));
-        for (String word : words) {
-            byte[] bytes = Library.utf8(word);
-            change("tw_sentence_add_word", this, bytes, (long) bytes.length);
-        }
+        for (String word : words) change("tw_sentence_add_word", this, Library.utf8(word));
+    }
+
+    /** The number of words. */
+    public int size() {
+        return Math.toIntExact(Library.invoke(Long.class, "tw_sentence_word_count", this));
     }
 
     /** Lets a word have a tag, with a positive weight. A word with given tags takes no others. */

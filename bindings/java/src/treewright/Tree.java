@@ -1,18 +1,21 @@
 package treewright;
 
 import com.sun.jna.Pointer;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalDouble;
+import java.util.stream.LongStream;
 
 /** A phrase-structure tree. {@link #toString} gives its brackets. Threads may share it. */
 public final class Tree extends Handle {
     /** How a parser came by a tree. */
     public enum Outcome { PARSED, LOOSENED, FALLBACK, TIMED_OUT, REJECTED, PARTIAL }
+
+    /** What {@link #build} needs of each node. The root's parent is -1, and only a tag has a word. */
+    public record Row(String label, int parent, String word) {}
 
     /** A phrase or tag over the words from {@code start} up to {@code end}. It outlives its tree. */
     public static final class Node {
@@ -38,7 +41,7 @@ public final class Tree extends Handle {
         super(address, "tw_tree_free");
     }
 
-    /** A tree that belongs to a result, and keeps it alive. */
+    /** A tree that belongs to an analysis, and keeps it alive. */
     Tree(Pointer address, Handle result) {
         super(address, result::release);
         result.acquire();
@@ -46,21 +49,39 @@ public final class Tree extends Handle {
 
     /** Reads one bracketed tree, and cleans it as a treebank's trees are cleaned. */
     public static Tree read(String brackets) {
-        byte[] text = Library.utf8(brackets);
-        return new Tree(Library.create("tw_tree_read", text, (long) text.length, null));
+        return read(brackets, Map.of());
+    }
+
+    /** The same, with options such as "keep-function-tags". */
+    public static Tree read(String brackets, Map<String, ?> options) {
+        return Options.with(options, set -> new Tree(Library.create("tw_tree_read", Library.utf8(brackets), set)));
+    }
+
+    /** A cleaned tree of these nodes, which come in preorder. */
+    public static Tree build(List<Row> rows, Map<String, ?> options) {
+        return Options.with(options, set -> ofRows("tw_tree_build", rows, set));
+    }
+
+    /** The same without any cleaning. */
+    public static Tree buildExact(List<Row> rows) {
+        return ofRows("tw_tree_build_exact", rows);
+    }
+
+    private static Tree ofRows(String function, List<Row> rows, Options... options) {
+        List<Object> arguments = new ArrayList<>(List.of(
+            Library.names(rows.stream().map(Row::label).toArray(String[]::new)),
+            rows.stream().mapToLong(Row::parent).toArray(),
+            Library.names(rows.stream().map(Row::word).toArray(String[]::new)),
+            (long) rows.size()));
+        arguments.addAll(List.of(options));
+        return new Tree(Library.create(function, arguments.toArray()));
     }
 
     /** The words, exactly as they were given. */
     public List<String> words() {
-        return holding(() -> {
-            List<String> words = new ArrayList<>();
-            long[] length = new long[1];
-            for (long position = 0, count = Library.invoke(Long.class, "tw_tree_word_count", this); position < count; ) {
-                Pointer word = Library.invoke(Pointer.class, "tw_tree_word", this, position++, length);
-                words.add(new String(word.getByteArray(0, (int) length[0]), StandardCharsets.UTF_8));
-            }
-            return words;
-        });
+        return holding(() -> LongStream.range(0, Library.invoke(Long.class, "tw_tree_word_count", this))
+            .mapToObj(position -> Library.counted("tw_tree_word", this, position))
+            .toList());
     }
 
     /** The byte at which a word began in the UTF-8 form of the text that was parsed; -1 if it came from none. */
@@ -102,7 +123,7 @@ public final class Tree extends Handle {
 
     /** The natural log of P(tree, words), if it was parsed with "kbest" set and the grammar defines one. */
     public OptionalDouble logProbability() {
-        return number(Library.invoke(Double.class, "tw_tree_log_probability", this));
+        return Library.number(Library.invoke(Double.class, "tw_tree_log_probability", this));
     }
 
     /** A picture: terminal text or, under the option "svg", an SVG document. */
@@ -113,9 +134,5 @@ public final class Tree extends Handle {
     @Override
     public String toString() {
         return holding(() -> Library.borrowed("tw_tree_brackets", this));
-    }
-
-    static OptionalDouble number(double value) {
-        return Double.isNaN(value) ? OptionalDouble.empty() : OptionalDouble.of(value);
     }
 }

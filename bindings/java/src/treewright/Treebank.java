@@ -2,7 +2,6 @@ package treewright;
 
 import com.sun.jna.Pointer;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -25,9 +24,8 @@ public final class Treebank extends Handle {
 
     /** Reads bracketed trees, CoNLL-U or columns from memory. */
     public static Treebank read(String text, Map<String, ?> options) {
-        byte[] bytes = Library.utf8(text);
         return Options.with(options,
-            set -> new Treebank(Library.create("tw_treebank_load_memory", bytes, (long) bytes.length, set)));
+            set -> new Treebank(Library.create("tw_treebank_load_memory", Library.utf8(text), set)));
     }
 
     /** A treebank with copies of these trees. */
@@ -46,35 +44,23 @@ public final class Treebank extends Handle {
 
     /** Combines systems' chunks. {@code heldOut} is empty, or has each system's guesses after gold tags. */
     public static Treebank combine(List<Treebank> systems, List<Treebank> heldOut, Map<String, ?> options) {
-        if (!heldOut.isEmpty() && heldOut.size() != systems.size())
-            throw new IllegalArgumentException("each system needs its held-out guesses");
-        List<Treebank> held = new ArrayList<>();
-        try {
-            long[] outputs = acquire(systems, held), trials = heldOut.isEmpty() ? null : acquire(heldOut, held);
-            return Options.watched(options, done -> true,
-                set -> new Treebank(Library.create("tw_treebank_combine", outputs, trials, (long) outputs.length, set)));
-        } finally {
-            held.forEach(Handle::release);
-        }
+        return Options.watched(options,
+            set -> new Treebank(Library.create("tw_treebank_combine", systems, heldOut, set)));
     }
 
-    private static long[] acquire(List<Treebank> treebanks, List<Treebank> held) {
-        long[] addresses = new long[treebanks.size()];
-        for (int index = 0; index < addresses.length; index++) {
-            addresses[index] = Pointer.nativeValue(treebanks.get(index).acquire());
-            held.add(treebanks.get(index));
-        }
-        return addresses;
+    /** How many invalid sentences were passed over under the option "skip-invalid". */
+    public long skipped() {
+        return Library.invoke(Long.class, "tw_treebank_skipped", this);
     }
 
-    /** The number of trees. */
+    /** The number of sentences. */
     public int size() {
         return Math.toIntExact(Library.invoke(Long.class, "tw_treebank_size", this));
     }
 
     /** A copy of one tree. */
     public Tree get(int index) {
-        return new Tree(Library.create("tw_treebank_get", this, (long) Objects.checkIndex(index, size())));
+        return new Tree(Library.create("tw_treebank_get_tree", this, (long) Objects.checkIndex(index, size())));
     }
 
     /** A copy of one sentence, as dependencies. */
@@ -91,9 +77,7 @@ public final class Treebank extends Handle {
 
     /** The share of a converted sentence's heads that its tree agrees with. */
     public double confidence(int index) {
-        double[] value = new double[1];
-        Library.call("tw_treebank_confidence", this, (long) Objects.checkIndex(index, size()), value);
-        return value[0];
+        return Library.real("tw_treebank_confidence", this, (long) Objects.checkIndex(index, size()));
     }
 
     /** The text of a head table that takes these trees to the dependencies of the same sentences. */

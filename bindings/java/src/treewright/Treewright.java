@@ -6,7 +6,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** Calls that need no handle. */
+/**
+ * Calls that need no handle.
+ *
+ * <p>Everywhere in this package, options are a map from the names that {@link #optionHelp} lists. For a long call
+ * it may also hold "progress": a {@link java.util.function.DoublePredicate} that hears what share is done, and
+ * returns false to cancel. Interrupting the thread cancels too.
+ */
 public final class Treewright {
     private Treewright() {}
 
@@ -29,7 +35,7 @@ public final class Treewright {
     public static List<String> splitSentences(String text) {
         byte[] bytes = Library.utf8(text);
         long[] starts = new long[bytes.length], ends = new long[bytes.length], count = new long[1];
-        Library.call("tw_text_split", bytes, (long) bytes.length, (long) bytes.length, starts, ends, count);
+        Library.call("tw_text_split", bytes, (long) bytes.length, starts, ends, count);
         return IntStream.range(0, (int) count[0])
             .mapToObj(i -> new String(bytes, (int) starts[i], (int) (ends[i] - starts[i]), StandardCharsets.UTF_8))
             .toList();

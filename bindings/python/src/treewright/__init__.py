@@ -9,7 +9,7 @@ releases the GIL. Objects free themselves, or at once with ``close()`` or a ``wi
 """
 
 from ._bound import Bound
-from ._chunker import Chunker, combine
+from ._chunker import Chunker
 from ._chunks import Chunk, Chunks
 from ._corpus import Corpus
 from ._dependencies import Dependencies, Word
@@ -56,7 +56,6 @@ __all__ = [
     "UsageError",
     "Verdict",
     "Word",
-    "combine",
     "describe",
     "option_help",
     "score",

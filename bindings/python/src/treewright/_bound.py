@@ -12,6 +12,8 @@ from ._treebank import Treebank, Trees, as_treebank
 class Bound(Handle):
     """The best that a class of UNTS grammars can score on a treebank. ``str`` gives the command line's tables."""
 
+    _kind = "tw_bound"
+
     def __init__(self, treebank: Trees, *, progress: Progress | None = None, **options: object) -> None:
         """Computes it. A `time_limit`, Ctrl-C or cancelling gives the best so far, with bounds that still hold."""
         with watched(options, progress) as settings:
@@ -28,17 +30,19 @@ class Bound(Handle):
     @cached_property
     def figures(self) -> dict[str, Any]:
         """What ``treewright bound --json`` gives."""
-        return dict(json.loads(fetch(library.tw_bound_json, self._pointer)))
+        return dict(json.loads(library.tw_bound_json(self._pointer)))
 
     @property
     def strings(self) -> str:
         """The strings of the best F1, one a line, as ``treewright bound --strings`` writes them."""
-        return fetch(library.tw_bound_strings, self._pointer).decode()
+        text: bytes = library.tw_bound_strings(self._pointer)
+        return text.decode()
 
     @property
     def treebank(self) -> Treebank:
         """The sentences as those strings bracket them."""
-        return Treebank._holding(create(library.tw_treebank_free, library.tw_bound_treebank, self._pointer))
+        return Treebank._from(library.tw_bound_treebank, self._pointer)
 
     def __str__(self) -> str:
-        return fetch(library.tw_bound_report, self._pointer).decode()
+        text: bytes = library.tw_bound_report(self._pointer)
+        return text.decode()

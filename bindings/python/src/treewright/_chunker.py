@@ -1,13 +1,12 @@
-"""Chunkers, and combining their outputs."""
+"""Chunkers."""
 
 import ctypes
 import json
 from collections.abc import Sequence
 
 from ._chunks import Chunks
-from ._errors import UsageError
 from ._model import Model
-from ._native import Pointer, StrPath, contents, create, fetch, library, sized
+from ._native import Pointer, StrPath, answer_document, answer_file, fetch, library, name, sized
 from ._options import Progress, native, watched
 from ._score import Score, as_score
 from ._treebank import Treebank, Trees, as_treebank
@@ -16,24 +15,24 @@ from ._treebank import Treebank, Trees, as_treebank
 class Chunker(Model):
     """A trained chunker or other shallow parser. It never changes, threads may share it, and it pickles."""
 
-    _prefix = "tw_chunker"
+    _kind = "tw_chunker"
 
     @classmethod
     def train(cls, treebank: Trees, *, progress: Progress | None = None, **options: object) -> "Chunker":
         """Learns from columns or trees, or the path of some. Ctrl-C cancels it."""
         with watched(options, progress) as settings:
-            return cls._from("train", as_treebank(treebank, options), settings)
+            return cls._from(library.tw_chunker_train, as_treebank(treebank, options), settings)
 
     @staticmethod
     def compare(
         train: Trees, test: Trees | None = None, *, progress: Progress | None = None, **options: object
     ) -> tuple[Score, str]:
         """The figures of the learners that `members` names, and an SVG plot of their accuracy against their time."""
-        plot = ctypes.c_void_p()
+        figures = ctypes.c_void_p()
         with watched(options, progress) as settings:
             treebanks = (None if own is None else as_treebank(own, options) for own in (train, test))
-            score = create(library.tw_score_free, library.tw_chunker_compare, *treebanks, settings, ctypes.byref(plot))
-        return as_score(score), contents(Pointer(plot.value, library.tw_buffer_free)).decode()
+            plot = fetch(library.tw_chunker_compare, *treebanks, settings, ctypes.byref(figures))
+            return as_score(Pointer(figures.value, library.tw_score_free)), plot.decode()
 
     def rules(self) -> str:
         """The rules that it learned, for a person to read."""
@@ -46,29 +45,31 @@ class Chunker(Model):
         elif tags:
             raise TypeError("tags go with a list of words")
         arguments = self._pointer, *sized(sentence), native(options) if options else None
-        return Chunks._holding(create(library.tw_chunks_free, library.tw_chunker_tag, *arguments))
+        return Chunks._from(library.tw_chunker_tag, *arguments)
 
     def tag_treebank(self, treebank: Trees, *, progress: Progress | None = None, **options: object) -> Treebank:
         """Adds its guesses to every sentence of a treebank as a last column, on `threads` threads."""
         with watched(options, progress) as settings:
             arguments = self._pointer, as_treebank(treebank, options), settings
-            return Treebank._holding(create(library.tw_treebank_free, library.tw_chunker_tag_treebank, *arguments))
+            return Treebank._from(library.tw_chunker_tag_treebank, *arguments)
 
-    def tag_document(self, text: str | bytes, *, strict: bool = True, **options: object) -> str:
+    def tag_document(
+        self, text: str | bytes, *, strict: bool = True, progress: Progress | None = None, **options: object
+    ) -> str:
         """What ``treewright chunk tag`` writes for this input. A refusal raises if `strict`."""
-        return self._answer_document("tag_memory", text, strict, options)
+        with watched(options, progress) as settings:
+            return answer_document(library.tw_chunker_tag_memory, self._pointer, *sized(text), settings, strict=strict)
 
-    def tag_file(self, source: StrPath, target: StrPath, *, strict: bool = True, **options: object) -> int:
+    def tag_file(
+        self,
+        source: StrPath,
+        target: StrPath,
+        *,
+        strict: bool = True,
+        progress: Progress | None = None,
+        **options: object,
+    ) -> int:
         """The same, from one file to another in constant memory. Returns how many sentences were refused."""
-        return self._answer_file("tag_file", (source, target), strict, options)
-
-
-def combine(systems: Sequence[Trees], held_out: Sequence[Trees] = (), **options: object) -> Treebank:
-    """Combines systems' chunks by `voting`. `held_out` has each one's guesses for other sentences, after gold tags."""
-    if len(held_out) not in (0, len(systems)):
-        raise UsageError("each system needs its held-out guesses")
-    held = [[as_treebank(own, options) for own in part] for part in (systems, held_out)]
-    arrays = [(ctypes.c_void_p * len(part))(*(own._as_parameter_ for own in part)) if part else None for part in held]
-    with watched(options, None) as settings:
-        arguments = *arrays, len(systems), settings
-        return Treebank._holding(create(library.tw_treebank_free, library.tw_treebank_combine, *arguments))
+        with watched(options, progress) as settings:
+            arguments = self._pointer, name(source), name(target), settings
+            return answer_file(library.tw_chunker_tag_file, *arguments, strict=strict)

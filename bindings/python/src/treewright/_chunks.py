@@ -1,12 +1,11 @@
 """Sentences with chunks."""
 
 import ctypes
-import json
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from ._native import Handle, library
+from ._native import Handle, counted, library
 
 
 class Chunk(NamedTuple):
@@ -20,33 +19,28 @@ class Chunk(NamedTuple):
 class Chunks(Handle):
     """One sentence with its chunks. ``str`` gives its columns, and iterating gives each chunk before any inside it."""
 
+    _kind = "tw_chunks"
+
     def __init__(self) -> None:
         raise TypeError("use Chunker.tag or Treebank.chunks")
 
     @cached_property
     def rows(self) -> list[tuple[str, ...]]:
         """The columns of each word. The last is its chunk tag."""
-        held, length = self._pointer, ctypes.c_size_t()
-        columns = range(library.tw_chunks_column_count(held))
-
-        def row(word: int) -> tuple[str, ...]:
-            starts = (library.tw_chunks_column(held, word, column, ctypes.byref(length)) for column in columns)
-            return tuple(ctypes.string_at(start, length.value).decode() for start in starts)
-
-        return [row(word) for word in range(library.tw_chunks_word_count(held))]
+        held = self._pointer
+        words, columns = range(library.tw_chunks_word_count(held)), range(library.tw_chunks_column_count(held))
+        return [tuple(counted(library.tw_chunks_column, held, word, column) for column in columns) for word in words]
 
     @cached_property
-    def _parts(self) -> tuple[list[str], list[Chunk]]:
-        whole = json.loads(library.tw_chunks_json(self._pointer))
-        return whole["words"], [Chunk(**chunk) for chunk in whole["chunks"]]
-
-    @property
     def words(self) -> list[str]:
         """The words."""
-        return self._parts[0]
+        return [row[0] for row in self.rows]
 
     def __iter__(self) -> Iterator[Chunk]:
-        return iter(self._parts[1])
+        held, start, end = self._pointer, ctypes.c_size_t(), ctypes.c_size_t()
+        for index in range(library.tw_chunks_span_count(held)):
+            label = library.tw_chunks_span(held, index, ctypes.byref(start), ctypes.byref(end))
+            yield Chunk(label.decode(), start.value, end.value)
 
     def __str__(self) -> str:
         text: bytes = library.tw_chunks_text(self._pointer)

@@ -11,6 +11,8 @@ from ._options import Progress, native, watched
 class Corpus(Handle):
     """Plain sentences to learn from or to test on. It never changes."""
 
+    _kind = "tw_corpus"
+
     def __init__(self, sentences: Iterable[str | Sequence[str]], **options: object) -> None:
         """Each sentence is a list of words, or text in the form that `input` names. They must all be alike."""
         items = list(sentences)
@@ -25,17 +27,17 @@ class Corpus(Handle):
     @classmethod
     def load(cls, path: StrPath, **options: object) -> "Corpus":
         """Reads a file with one sentence a line."""
-        return cls._holding(create(library.tw_corpus_free, library.tw_corpus_load, name(path), native(options)))
+        return cls._from(library.tw_corpus_load, name(path), native(options))
 
     @property
     def skipped(self) -> int:
         """How many invalid sentences were passed over under `skip_invalid`."""
         return int(library.tw_corpus_skipped(self._pointer))
 
-    def word_classes(self, *, progress: Progress | None = None, **options: object) -> str:
+    def learn_classes(self, *, progress: Progress | None = None, **options: object) -> str:
         """Learns word classes, and gives the text of the file that the option `word_classes` reads."""
         with watched(options, progress) as settings:
-            return fetch(library.tw_corpus_word_classes, self._pointer, settings).decode()
+            return fetch(library.tw_corpus_learn_classes, self._pointer, settings).decode()
 
     def __len__(self) -> int:
         return int(library.tw_corpus_size(self._pointer))

@@ -1,12 +1,10 @@
 """Dependency trees."""
 
-import ctypes
-import math
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from ._native import NONE, Handle, library, size
+from ._native import NONE, Handle, counted, library, number, size
 
 
 class Word(NamedTuple):
@@ -27,18 +25,19 @@ class Word(NamedTuple):
 class Dependencies(Handle):
     """One sentence with its tags, heads and relations. ``str`` gives its CoNLL-U, and iterating gives its words."""
 
+    _kind = "tw_dependencies"
+
     def __init__(self) -> None:
         raise TypeError("use DependencyParser.parse or Treebank.dependencies")
 
     @cached_property
     def words(self) -> list[Word]:
         """The words, without multiword ranges and empty nodes."""
-        held, length = self._pointer, ctypes.c_size_t()
+        held = self._pointer
 
         def word(index: int) -> Word:
-            starts = (library.tw_dependencies_column(held, index, column, ctypes.byref(length)) for column in range(10))
             _, form, lemma, upos, xpos, feats, _, deprel, deps, misc = (
-                ctypes.string_at(start, length.value).decode() for start in starts
+                counted(library.tw_dependencies_column, held, index, column) for column in range(10)
             )
             head = library.tw_dependencies_head(held, index)
             return Word(index + 1, form, lemma, upos, xpos, feats, None if head == NONE else head, deprel, deps, misc)
@@ -47,8 +46,7 @@ class Dependencies(Handle):
 
     def probability(self, index: int, head: int) -> float | None:
         """The probability that ``words[index]`` has this head, if it was parsed with ``posteriors=True``."""
-        value: float = library.tw_dependencies_probability(self._pointer, size(index), size(head))
-        return None if math.isnan(value) else value
+        return number(library.tw_dependencies_probability(self._pointer, size(index), size(head)))
 
     def __iter__(self) -> Iterator[Word]:
         return iter(self.words)

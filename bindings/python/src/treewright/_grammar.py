@@ -7,7 +7,8 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ._corpus import Sentences, as_corpus
-from ._native import Handle, Pointer, StrPath, call, create, fetch, library, name, sized
+from ._model import Model
+from ._native import Pointer, call, fetch, library, name
 from ._options import Progress, native, watched
 from ._treebank import Treebank, Trees, as_treebank
 
@@ -15,15 +16,10 @@ Rule = tuple[str, Sequence[str]] | tuple[str, Sequence[str], float]
 """The left side, the right side and perhaps a probability."""
 
 
-class Grammar(Handle):
+class Grammar(Model):
     """A trained model or a written grammar. It never changes, threads may share it, and it pickles."""
 
-    def __init__(self) -> None:
-        raise TypeError("use a class method, such as Grammar.train, Grammar.load or Grammar.builtin")
-
-    @classmethod
-    def _from(cls, function: object, *arguments: object) -> "Grammar":
-        return cls._holding(create(library.tw_grammar_free, function, *arguments))
+    _kind = "tw_grammar"
 
     @classmethod
     def train(
@@ -44,16 +40,6 @@ class Grammar(Handle):
     def builtin(cls, language: str = "english") -> "Grammar":
         """The model built into the library. Its parsers take raw text."""
         return cls._from(library.tw_grammar_builtin, name(language))
-
-    @classmethod
-    def load(cls, path: StrPath, **options: object) -> "Grammar":
-        """Reads and checks a model file, or grammar text."""
-        return cls._from(library.tw_grammar_load, name(path), native(options))
-
-    @classmethod
-    def from_bytes(cls, data: bytes, **options: object) -> "Grammar":
-        """Reads and checks the bytes of a model file."""
-        return cls._from(library.tw_grammar_load_memory, *sized(data), native(options))
 
     @classmethod
     def from_text(cls, text: str, **options: object) -> "Grammar":
@@ -86,9 +72,7 @@ class Grammar(Handle):
         """A treebank in which each sentence that has only dependencies also has a tree and a confidence."""
         source = as_treebank(dependencies, options)
         with watched(options, progress) as settings:
-            return Treebank._holding(
-                create(library.tw_treebank_free, library.tw_grammar_convert, self._pointer, source, settings)
-            )
+            return Treebank._from(library.tw_grammar_convert, self._pointer, source, settings)
 
     def reestimate(self, sentences: Sentences, *, progress: Progress | None = None, **options: object) -> "Grammar":
         """A copy of a written grammar, with its probabilities fitted to sentences by inside-outside."""
@@ -104,31 +88,21 @@ class Grammar(Handle):
         """A copy of a written grammar in AND-OR form."""
         return self._from(library.tw_grammar_and_or, self._pointer)
 
-    def sample(self, number: int, **options: object) -> list[str]:
+    def sample(self, number: int, *, progress: Progress | None = None, **options: object) -> list[str]:
         """Random sentences of a written grammar."""
-        with watched({**options, "number": number}, None) as settings:
+        with watched({**options, "number": number}, progress) as settings:
             return fetch(library.tw_grammar_sample, self._pointer, settings).decode().split("\n")[:-1]
 
     def judge(
-        self, target: "Grammar | None" = None, *, held_out: Sentences | None = None, **options: object
+        self,
+        target: "Grammar | None" = None,
+        *,
+        held_out: Sentences | None = None,
+        progress: Progress | None = None,
+        **options: object,
     ) -> dict[str, Any]:
         """A written grammar's precision and recall against a target, and its likelihood of held-out sentences."""
         other = None if target is None else Grammar._pointer_of(target)
         corpus = None if held_out is None else as_corpus(held_out, options)
-        with watched(options, None) as settings:
+        with watched(options, progress) as settings:
             return dict(json.loads(fetch(library.tw_grammar_judge, self._pointer, other, corpus, settings)))
-
-    def save(self, path: StrPath) -> None:
-        """Writes a model file or grammar text, whole or not at all."""
-        call(library.tw_grammar_save, self._pointer, name(path))
-
-    def to_bytes(self) -> bytes:
-        """The bytes of its model file or grammar text."""
-        return fetch(library.tw_grammar_save_memory, self._pointer)
-
-    def describe(self) -> dict[str, Any]:
-        """Its sizes, and the options that made it."""
-        return dict(json.loads(fetch(library.tw_grammar_describe, self._pointer)))
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return Grammar.from_bytes, (self.to_bytes(),)

@@ -1,12 +1,13 @@
 """Loads the shared library, and turns its handles and statuses into objects and exceptions."""
 
 import ctypes
+import math
 import operator
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from ._errors import BY_STATUS, ClosedError, Error, UsageError
 
@@ -62,7 +63,18 @@ Self = TypeVar("Self", bound="Handle")
 class Handle:
     """An object that owns memory in the library."""
 
+    _kind: ClassVar[str]
+    """The name of its type in C, with which the names of its functions start."""
     _held: Pointer | None = None
+
+    @classmethod
+    def _function(cls, verb: str) -> Any:
+        return getattr(library, f"{cls._kind}_{verb}")
+
+    @classmethod
+    def _from(cls: type[Self], function: Any, *arguments: object) -> Self:
+        """Calls a function that gives a new handle of this kind."""
+        return cls._holding(create(cls._function("free"), function, *arguments))
 
     @classmethod
     def _holding(cls: type[Self], pointer: Pointer) -> Self:
@@ -128,6 +140,37 @@ def fetch(function: Any, *arguments: object) -> bytes:
     return contents(create(library.tw_buffer_free, function, *arguments))
 
 
+def answer_document(function: Any, *arguments: object, strict: bool) -> str:
+    """Calls a function that answers sentence after sentence, into memory."""
+    output = ctypes.c_void_p()
+    answer_file(function, *arguments, ctypes.byref(output), strict=strict)
+    return contents(Pointer(output.value, library.tw_buffer_free)).decode(errors="surrogateescape")
+
+
+def answer_file(function: Any, *arguments: object, strict: bool) -> int:
+    """The same into a file. Returns how many sentences were refused."""
+    refused = ctypes.c_size_t()
+    call(function, *arguments, None if strict else ctypes.byref(refused))
+    return refused.value
+
+
+def counted(function: Any, *arguments: object) -> str:
+    """Calls a function that lends text, and gives its length last."""
+    length = ctypes.c_size_t()
+    start = function(*arguments, ctypes.byref(length))
+    return ctypes.string_at(start, length.value).decode()
+
+
+def number(value: float) -> float | None:
+    """None in place of NaN."""
+    return None if math.isnan(value) else value
+
+
+def listed(pointers: Sequence[Pointer]) -> tuple[object, int]:
+    """Handles as an array and a count. The caller keeps them alive."""
+    return (ctypes.c_void_p * len(pointers))(*(pointer._as_parameter_ for pointer in pointers)), len(pointers)
+
+
 def sized(data: str | bytes) -> tuple[bytes, int]:
     """Text or bytes as a pointer and a length."""
     encoded = data.encode() if isinstance(data, str) else data if isinstance(data, bytes) else bytes(memoryview(data))
@@ -142,8 +185,8 @@ def name(text: StrPath) -> bytes:
     return encoded
 
 
-def size(number: int) -> int:
+def size(position: int) -> int:
     """A size_t, which ctypes would silently wrap."""
-    if not 0 <= operator.index(number) < NONE:
-        raise UsageError(f"{number} is not a position")
-    return number
+    if not 0 <= operator.index(position) < NONE:
+        raise UsageError(f"{position} is not a position")
+    return position

@@ -22,13 +22,9 @@ def native(options: Mapping[str, object]) -> Pointer:
     pointer = Pointer(library.tw_options_new(), library.tw_options_free)
     for key, value in options.items():
         if value is not None:
-            text = (
-                str(value).lower()
-                if isinstance(value, bool)
-                else value
-                if isinstance(value, os.PathLike)
-                else str(value)
-            )
+            if isinstance(value, bool):
+                value = str(value).lower()
+            text = value if isinstance(value, os.PathLike) else str(value)
             call(library.tw_options_set, pointer, name(key.replace("_", "-")), name(text))
     return pointer
 

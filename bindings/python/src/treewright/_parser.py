@@ -11,7 +11,21 @@ from typing import NamedTuple
 
 from ._errors import Error, UsageError
 from ._grammar import Grammar
-from ._native import Handle, Pointer, StrPath, call, contents, create, exception, library, name, sized
+from ._native import (
+    Handle,
+    Pointer,
+    StrPath,
+    answer_document,
+    answer_file,
+    call,
+    create,
+    exception,
+    library,
+    listed,
+    name,
+    number,
+    sized,
+)
 from ._options import Progress, Relay, native
 from ._sentence import Sentence
 from ._tree import Tree
@@ -46,22 +60,24 @@ class Analysis:
 
 
 def _analysis(result: Pointer) -> Analysis:
-    trees = [library.tw_result_tree(result, rank) for rank in range(library.tw_result_tree_count(result))]
+    trees = [library.tw_analysis_tree(result, rank) for rank in range(library.tw_analysis_tree_count(result))]
     start, end, probability = ctypes.c_size_t(), ctypes.c_size_t(), ctypes.c_double()
     spans: list[Span] = []
     parts = ctypes.byref(start), ctypes.byref(end), ctypes.byref(probability)
-    while label := library.tw_result_span(result, len(spans), *parts):
+    while label := library.tw_analysis_span(result, len(spans), *parts):
         spans.append(Span(start.value, end.value, label.decode(), probability.value))
-    error, digits = library.tw_result_error(result), library.tw_result_count(result)
+    error, digits = library.tw_analysis_error(result), library.tw_analysis_count(result)
     # `int` refuses to read very many digits from a string, but not from a Decimal.
     count = None if digits is None else math.inf if digits == b"inf" else int(Decimal(digits.decode()))
-    log = library.tw_result_log_probability(result)
+    log = library.tw_analysis_log_probability(result)
     held = [Tree._holding(Pointer(tree, None, result)) for tree in trees]
-    return Analysis(held, spans, error and exception(error), count, None if math.isnan(log) else log)
+    return Analysis(held, spans, error and exception(error), count, number(log))
 
 
 class Parser(Handle):
     """Parses with one grammar. Threads that share a parser take turns, so give each its own."""
+
+    _kind = "tw_parser"
 
     def __init__(self, grammar: Grammar | None = None, *, progress: Progress | None = None, **options: object) -> None:
         """A parser for `grammar`, or for the built-in English model. `progress` hears about batches and files."""
@@ -75,11 +91,11 @@ class Parser(Handle):
         if not isinstance(sentence, str | bytes):
             return self.analyse(sentence).trees[0]
         with self._lock:
-            return Tree._holding(create(library.tw_tree_free, library.tw_parser_parse, self._idle, *sized(sentence)))
+            return Tree._from(library.tw_parser_parse, self._idle, *sized(sentence))
 
     def parse_batch(self, sentences: Iterable[Input]) -> list[Tree]:
         """The best tree for each sentence, on `threads` threads. A sentence that is refused raises."""
-        items = _listed(sentences)
+        items = _batch(sentences)
         texts = [item.encode() for item in items if isinstance(item, str)]
         if len(texts) < len(items):
             analyses = self.analyse_batch(items)
@@ -97,50 +113,33 @@ class Parser(Handle):
         """The k best trees and span posteriors of one sentence."""
         with self._lock:
             return _analysis(
-                create(library.tw_result_free, library.tw_parser_analyse, self._idle, self._read(sentence))
+                create(library.tw_analysis_free, library.tw_parser_analyse, self._idle, self._read(sentence))
             )
 
     def analyse_batch(self, sentences: Iterable[Input]) -> list[Analysis]:
         """The same for each sentence, on `threads` threads. One that passes a limit has its `error` set."""
-        held = [self._read(sentence) for sentence in _listed(sentences)]
-        array = ctypes.c_void_p * len(held)
-        results = array()
+        held = [self._read(sentence) for sentence in _batch(sentences)]
+        results = (ctypes.c_void_p * len(held))()
         with self._long_call() as parser:
-            call(
-                library.tw_parser_analyse_batch,
-                parser,
-                array(*(one._as_parameter_ for one in held)),
-                len(held),
-                results,
-            )
-        return [_analysis(Pointer(result, library.tw_result_free)) for result in results]
+            call(library.tw_parser_analyse_batch, parser, *listed(held), results)
+        return [_analysis(Pointer(result, library.tw_analysis_free)) for result in results]
 
     def parse_document(self, text: str | bytes, *, strict: bool = True) -> str:
         """What ``treewright parse`` writes for this input. A refusal raises if `strict`, or else gives ``(())``."""
-        output, refused = ctypes.c_void_p(), None if strict else ctypes.byref(ctypes.c_size_t())
         with self._long_call() as parser:
-            call(library.tw_parser_parse_memory, parser, *sized(text), ctypes.byref(output), refused)
-        return contents(Pointer(output.value, library.tw_buffer_free)).decode()
+            return answer_document(library.tw_parser_parse_memory, parser, *sized(text), strict=strict)
 
     def parse_file(self, source: StrPath, target: StrPath, *, strict: bool = True) -> int:
         """The same, from one file to another in constant memory. Returns how many sentences were refused."""
-        refused = ctypes.c_size_t()
         with self._long_call() as parser:
-            call(
-                library.tw_parser_parse_file,
-                parser,
-                name(source),
-                name(target),
-                None if strict else ctypes.byref(refused),
-            )
-        return refused.value
+            return answer_file(library.tw_parser_parse_file, parser, name(source), name(target), strict=strict)
 
     def log_probability(self, tree: Tree) -> float | None:
         """The natural log of P(tree, words): minus infinity if the grammar lacks a rule, None if it defines none."""
         value = ctypes.c_double()
         with self._lock:
             call(library.tw_parser_log_probability, self._idle, Tree._pointer_of(tree), ctypes.byref(value))
-        return None if math.isnan(value.value) else value.value
+        return number(value.value)
 
     def _read(self, sentence: Input) -> Pointer:
         if not isinstance(sentence, str):
@@ -165,7 +164,7 @@ class Parser(Handle):
                 self._in_long_call = False
 
 
-def _listed(sentences: Iterable[Input]) -> list[Input]:
+def _batch(sentences: Iterable[Input]) -> list[Input]:
     if isinstance(sentences, str):
         raise TypeError("a batch is a list of sentences, not one string")
     return list(sentences)

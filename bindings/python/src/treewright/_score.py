@@ -5,14 +5,14 @@ import os
 from dataclasses import dataclass
 from typing import Any
 
-from ._native import Pointer, create, library, name
+from ._native import Pointer, create, library, name, sized
 from ._options import native
 from ._treebank import Treebank, Trees, as_treebank
 
 
 @dataclass(frozen=True, repr=False)
 class Score:
-    """How well test trees match gold trees, in percentages. ``str`` gives the command line's tables.
+    """How well test sentences match gold ones, in percentages. ``str`` gives the command line's tables.
 
     Each figure is an attribute: `precision`, `recall` and `f1` for brackets and chunks,
     and `uas` and `las` for dependencies.
@@ -36,13 +36,15 @@ class Score:
         return self.report
 
 
-def score(gold: Trees, test: Trees, *, against: Trees | None = None, **options: object) -> Score:
-    """Scores treebanks, paths or lists of trees. For EVALB's exact figures, give paths.
+def score(
+    gold: Trees | bytes, test: Trees | bytes, *, against: Trees | bytes | None = None, **options: object
+) -> Score:
+    """Scores treebanks, paths, lists of trees or the bytes of files. EVALB's exact figures need paths or bytes.
 
     With another system's trees as `against`, the figures are those of the paired bootstrap: the `difference` in
     F1 or LAS, its 95% interval from `low` to `high`, and `p`.
     """
-    truth = gold if isinstance(gold, str | os.PathLike | Treebank) else Treebank(gold)
+    truth = gold if isinstance(gold, str | bytes | os.PathLike | Treebank) else Treebank(gold)
     result = _score(truth, test, options)
     if against is not None:
         result = create(library.tw_score_free, library.tw_score_against, result, _score(truth, against, options))
@@ -60,10 +62,13 @@ def as_score(result: Pointer) -> Score:
     return Score(json.loads(library.tw_score_json(result)), library.tw_score_report(result).decode())
 
 
-def _score(gold: Trees, test: Trees, options: dict[str, object]) -> Pointer:
+def _score(gold: Trees | bytes, test: Trees | bytes, options: dict[str, object]) -> Pointer:
     arguments: tuple[object, ...]
     if isinstance(gold, str | os.PathLike) and isinstance(test, str | os.PathLike):
         arguments = library.tw_score_files, name(gold), name(test)
+    elif isinstance(gold, bytes) and isinstance(test, bytes):
+        arguments = library.tw_score_memory, *sized(gold), *sized(test)
     else:
-        arguments = library.tw_score_treebanks, as_treebank(gold, options), as_treebank(test, options)
+        read = (Treebank.read(own, **options) if isinstance(own, bytes) else own for own in (gold, test))
+        arguments = library.tw_score_treebanks, *(as_treebank(own, options) for own in read)
     return create(library.tw_score_free, *arguments, native(options))

@@ -1,14 +1,13 @@
 """Trees."""
 
 import ctypes
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, get_args
 
 from ._errors import InputError
-from ._native import NONE, Handle, call, create, fetch, library, name, sized
+from ._native import NONE, Handle, call, counted, create, fetch, library, name, number, sized
 from ._options import native
 
 Outcome = Literal["parsed", "loosened", "fallback", "timed-out", "rejected", "partial"]
@@ -31,6 +30,8 @@ class Node:
 
 class Tree(Handle):
     """A phrase-structure tree. ``str`` gives its brackets, and iterating gives its nodes in preorder."""
+
+    _kind = "tw_tree"
 
     def __init__(self, brackets: str, **options: object) -> None:
         """Reads one bracketed tree, and cleans it as a treebank's trees are cleaned."""
@@ -64,9 +65,8 @@ class Tree(Handle):
     @cached_property
     def words(self) -> list[str]:
         """The words, exactly as they were given."""
-        tree, length = self._pointer, ctypes.c_size_t()
-        starts = (library.tw_tree_word(tree, i, ctypes.byref(length)) for i in range(library.tw_tree_word_count(tree)))
-        return [ctypes.string_at(start, length.value).decode() for start in starts]
+        tree = self._pointer
+        return [counted(library.tw_tree_word, tree, position) for position in range(library.tw_tree_word_count(tree))]
 
     @property
     def tags(self) -> list[str]:
@@ -120,8 +120,7 @@ class Tree(Handle):
     @cached_property
     def log_probability(self) -> float | None:
         """The natural log of P(tree, words), if it was parsed with `kbest` set and the grammar defines one."""
-        value: float = library.tw_tree_log_probability(self._pointer)
-        return None if math.isnan(value) else value
+        return number(library.tw_tree_log_probability(self._pointer))
 
     def draw(self, **options: object) -> str:
         """A picture: terminal text or, with ``svg=True``, an SVG document."""
@@ -163,7 +162,6 @@ def _build(rows: Sequence[_Row], options: dict[str, object] | None) -> Tree:
     labels = strings(*(name(label) for label, _, _ in rows))
     parents = (ctypes.c_size_t * len(rows))(*(parent for _, parent, _ in rows))
     words = strings(*(None if word is None else name(word) for _, _, word in rows))
-    function, settings = (
-        (library.tw_tree_build_exact, []) if options is None else (library.tw_tree_build, [native(options)])
-    )
-    return Tree._holding(create(library.tw_tree_free, function, len(rows), labels, parents, words, *settings))
+    if options is None:
+        return Tree._from(library.tw_tree_build_exact, labels, parents, words, len(rows))
+    return Tree._from(library.tw_tree_build, labels, parents, words, len(rows), native(options))

@@ -3,18 +3,20 @@
 import ctypes
 import json
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from ._chunks import Chunks
 from ._dependencies import Dependencies
-from ._native import Handle, Pointer, StrPath, call, create, fetch, library, name, sized
-from ._options import native
+from ._native import Handle, Pointer, StrPath, call, fetch, library, listed, name, sized
+from ._options import Progress, native, watched
 from ._tree import Tree
 
 
 class Treebank(Handle):
     """Trees, dependencies or chunks, each with its weight in training. It never changes; ``a + b`` joins two."""
+
+    _kind = "tw_treebank"
 
     def __init__(self, trees: Iterable[Tree] = (), weight: float = 1.0) -> None:
         """A treebank of these trees."""
@@ -26,14 +28,31 @@ class Treebank(Handle):
     @classmethod
     def load(cls, path: StrPath, **options: object) -> "Treebank":
         """Reads the bracketed trees, CoNLL-U or columns of a file or folder."""
-        return cls._holding(create(library.tw_treebank_free, library.tw_treebank_load, name(path), native(options)))
+        return cls._from(library.tw_treebank_load, name(path), native(options))
 
     @classmethod
     def read(cls, text: str | bytes, **options: object) -> "Treebank":
         """Reads bracketed trees, CoNLL-U or columns from memory."""
-        return cls._holding(
-            create(library.tw_treebank_free, library.tw_treebank_load_memory, *sized(text), native(options))
-        )
+        return cls._from(library.tw_treebank_load_memory, *sized(text), native(options))
+
+    @classmethod
+    def combine(
+        cls,
+        systems: "Sequence[Trees]",
+        held_out: "Sequence[Trees]" = (),
+        *,
+        progress: Progress | None = None,
+        **options: object,
+    ) -> "Treebank":
+        """Combines systems' chunks by `voting`. `held_out` has each one's guesses elsewhere, after gold tags."""
+        outputs, trials = ([as_treebank(own, options) for own in part] for part in (systems, held_out))
+        with watched(options, progress) as settings:
+            return cls._from(library.tw_treebank_combine, *listed(outputs), *listed(trials), settings)
+
+    @property
+    def skipped(self) -> int:
+        """How many invalid sentences were passed over under `skip_invalid`."""
+        return int(library.tw_treebank_skipped(self._pointer))
 
     def save(self, path: StrPath, **options: object) -> None:
         """Writes its sentences in the form that `to` names."""
@@ -53,13 +72,13 @@ class Treebank(Handle):
 
     def dependencies(self) -> Iterator[Dependencies]:
         """Its sentences as dependencies."""
-        free, get = library.tw_dependencies_free, library.tw_treebank_get_dependencies
-        return (Dependencies._holding(create(free, get, self._pointer, index)) for index in range(len(self)))
+        get = library.tw_treebank_get_dependencies
+        return (Dependencies._from(get, self._pointer, index) for index in range(len(self)))
 
     def chunks(self, **options: object) -> Iterator[Chunks]:
         """Its sentences as chunks. A tree gives what `task` names."""
-        free, get, settings = library.tw_chunks_free, library.tw_treebank_get_chunks, native(options)
-        return (Chunks._holding(create(free, get, self._pointer, index, settings)) for index in range(len(self)))
+        get, settings = library.tw_treebank_get_chunks, native(options)
+        return (Chunks._from(get, self._pointer, index, settings) for index in range(len(self)))
 
     def confidence(self, index: int) -> float:
         """The share of a converted sentence's heads that its tree agrees with."""
@@ -76,7 +95,7 @@ class Treebank(Handle):
 
     def __getitem__(self, index: int) -> Tree:
         index = range(len(self))[index]
-        return Tree._holding(create(library.tw_tree_free, library.tw_treebank_get, self._pointer, index))
+        return Tree._from(library.tw_treebank_get_tree, self._pointer, index)
 
     def __iter__(self) -> Iterator[Tree]:
         return (self[index] for index in range(len(self)))

@@ -7,46 +7,50 @@ use libc::{c_char, c_void};
 use super::buffer::tw_buffer;
 use super::dependencies::tw_dependencies;
 use super::error::{tw_error, tw_status};
-use super::guard::{self, array, create, free, guard, offer, options_of, own, path_of, shared};
+use super::guard::{self, create, file, free, guard, memory, offer, offer_handle, options_of, path_of, shared};
 use super::options::tw_options;
-use super::parser::counting;
+use super::stream::{to_file, to_memory};
 use super::treebank::tw_treebank;
 use crate::dependency::model::DependencyParser;
-use crate::format::files::{Source, write_whole};
 use crate::syntax::treebank::Treebank;
 
 /// A trained tagger and dependency parser.
 ///
-/// Yours to free with tw_deps_free. It never changes, so any number of threads may parse with it at once.
-pub struct tw_deps(DependencyParser);
+/// Yours to free with tw_dependency_parser_free. It never changes, so threads may share it.
+pub struct tw_dependency_parser(DependencyParser);
 
 /// Hands over the treebank that was made beside a parser, if it is wanted.
-unsafe fn with_treebank((parser, treebank): (DependencyParser, Treebank), out: *mut *mut tw_treebank) -> tw_deps {
-    if !out.is_null() {
-        unsafe { offer(out, own(tw_treebank(treebank))) };
-    }
-    tw_deps(parser)
+unsafe fn with_treebank(
+    (parser, treebank): (DependencyParser, Treebank),
+    out: *mut *mut tw_treebank,
+) -> tw_dependency_parser {
+    unsafe { offer_handle(out, tw_treebank(treebank)) };
+    tw_dependency_parser(parser)
 }
 
 /// Learns from a treebank of dependencies, in which heads may be missing. It reports progress, and can be cancelled.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tw_deps_train(
+pub unsafe extern "C" fn tw_dependency_parser_train(
     treebank: *const tw_treebank,
     options: *const tw_options,
-    model: *mut *mut tw_deps,
+    model: *mut *mut tw_dependency_parser,
     error: *mut *mut tw_error,
 ) -> tw_status {
-    unsafe { create(model, error, || DependencyParser::train(&shared(treebank)?.0, &options_of(options)).map(tw_deps)) }
+    unsafe {
+        create(model, error, || {
+            DependencyParser::train(&shared(treebank)?.0, &options_of(options)).map(tw_dependency_parser)
+        })
+    }
 }
 
 /// Learns a parser for the style of a few `target` trees from a large `source` treebank in another. `rewritten`,
 /// unless NULL, receives the source in the target style. It reports progress, and can be cancelled.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tw_deps_adapt(
+pub unsafe extern "C" fn tw_dependency_parser_adapt(
     source: *const tw_treebank,
     target: *const tw_treebank,
     options: *const tw_options,
-    model: *mut *mut tw_deps,
+    model: *mut *mut tw_dependency_parser,
     rewritten: *mut *mut tw_treebank,
     error: *mut *mut tw_error,
 ) -> tw_status {
@@ -65,12 +69,12 @@ pub unsafe extern "C" fn tw_deps_adapt(
 /// sentences and any `trees` in that language, which may be NULL. `projected`, unless NULL, receives the
 /// translations with their projected trees. It reports progress, and can be cancelled.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tw_deps_project(
+pub unsafe extern "C" fn tw_dependency_parser_project(
     source: *const tw_treebank,
     translations: *const tw_treebank,
     trees: *const tw_treebank,
     options: *const tw_options,
-    model: *mut *mut tw_deps,
+    model: *mut *mut tw_dependency_parser,
     projected: *mut *mut tw_treebank,
     error: *mut *mut tw_error,
 ) -> tw_status {
@@ -86,8 +90,8 @@ pub unsafe extern "C" fn tw_deps_project(
 
 /// Writes a model file, whole or not at all.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tw_deps_save(
-    model: *const tw_deps,
+pub unsafe extern "C" fn tw_dependency_parser_save(
+    model: *const tw_dependency_parser,
     path: *const c_char,
     error: *mut *mut tw_error,
 ) -> tw_status {
@@ -96,41 +100,43 @@ pub unsafe extern "C" fn tw_deps_save(
 
 /// The same, to memory.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tw_deps_save_memory(
-    model: *const tw_deps,
+pub unsafe extern "C" fn tw_dependency_parser_save_memory(
+    model: *const tw_dependency_parser,
     bytes: *mut *mut tw_buffer,
     error: *mut *mut tw_error,
 ) -> tw_status {
     unsafe { create(bytes, error, || Ok(tw_buffer::new(shared(model)?.0.to_bytes()))) }
 }
 
-/// Reads and checks a model file.
+/// Reads and checks a model file. No option concerns this yet.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tw_deps_load(
+pub unsafe extern "C" fn tw_dependency_parser_load(
     path: *const c_char,
-    model: *mut *mut tw_deps,
+    options: *const tw_options,
+    model: *mut *mut tw_dependency_parser,
     error: *mut *mut tw_error,
 ) -> tw_status {
-    unsafe { create(model, error, || DependencyParser::load(Source::Path(path_of(path)?)).map(tw_deps)) }
+    let _ = options;
+    unsafe { create(model, error, || DependencyParser::load(file(path)?).map(tw_dependency_parser)) }
 }
 
 /// The same, from the bytes of a file.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tw_deps_load_memory(
+pub unsafe extern "C" fn tw_dependency_parser_load_memory(
     bytes: *const c_void,
     length: usize,
-    model: *mut *mut tw_deps,
+    options: *const tw_options,
+    model: *mut *mut tw_dependency_parser,
     error: *mut *mut tw_error,
 ) -> tw_status {
-    unsafe {
-        create(model, error, || DependencyParser::load(Source::Memory(array(bytes.cast(), length)?)).map(tw_deps))
-    }
+    let _ = options;
+    unsafe { create(model, error, || DependencyParser::load(memory(bytes, length)?).map(tw_dependency_parser)) }
 }
 
 /// Its sizes and how it was made, as `treewright info --json` gives them.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tw_deps_describe(
-    model: *const tw_deps,
+pub unsafe extern "C" fn tw_dependency_parser_describe(
+    model: *const tw_dependency_parser,
     json: *mut *mut tw_buffer,
     error: *mut *mut tw_error,
 ) -> tw_status {
@@ -139,8 +145,8 @@ pub unsafe extern "C" fn tw_deps_describe(
 
 /// Tags and parses one sentence in the form that the option "input" names, by default the lines of CoNLL-U.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tw_deps_parse(
-    model: *const tw_deps,
+pub unsafe extern "C" fn tw_dependency_parser_parse(
+    model: *const tw_dependency_parser,
     sentence: *const c_char,
     length: usize,
     options: *const tw_options,
@@ -156,8 +162,8 @@ pub unsafe extern "C" fn tw_deps_parse(
 
 /// Parses every sentence of a treebank, on the threads that the option "threads" gives. It reports progress.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tw_deps_parse_treebank(
-    model: *const tw_deps,
+pub unsafe extern "C" fn tw_dependency_parser_parse_treebank(
+    model: *const tw_dependency_parser,
     treebank: *const tw_treebank,
     options: *const tw_options,
     parsed: *mut *mut tw_treebank,
@@ -174,8 +180,8 @@ pub unsafe extern "C" fn tw_deps_parse_treebank(
 /// read or passes a limit is written as it came, and `refused` receives how many were. If `refused` is NULL, such
 /// a sentence fails the call instead.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tw_deps_parse_file(
-    model: *const tw_deps,
+pub unsafe extern "C" fn tw_dependency_parser_parse_file(
+    model: *const tw_dependency_parser,
     input: *const c_char,
     output: *const c_char,
     options: *const tw_options,
@@ -183,19 +189,16 @@ pub unsafe extern "C" fn tw_deps_parse_file(
     error: *mut *mut tw_error,
 ) -> tw_status {
     unsafe {
-        guard(error, || {
-            let (model, source) = (&shared(model)?.0, Source::Path(path_of(input)?));
-            write_whole(path_of(output)?, |out| {
-                counting(refused, |notify| model.parse_stream(source, out, &options_of(options), notify))
-            })
+        to_file((input, output), refused, error, |source, out, notify| {
+            shared(model)?.0.parse_stream(source, out, &options_of(options), notify)
         })
     }
 }
 
 /// The same, from the bytes of a file to memory.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tw_deps_parse_memory(
-    model: *const tw_deps,
+pub unsafe extern "C" fn tw_dependency_parser_parse_memory(
+    model: *const tw_dependency_parser,
     bytes: *const c_void,
     length: usize,
     options: *const tw_options,
@@ -204,17 +207,14 @@ pub unsafe extern "C" fn tw_deps_parse_memory(
     error: *mut *mut tw_error,
 ) -> tw_status {
     unsafe {
-        create(output, error, || {
-            let (model, source) = (&shared(model)?.0, Source::Memory(array(bytes.cast(), length)?));
-            tw_buffer::written(|out| {
-                counting(refused, |notify| model.parse_stream(source, out, &options_of(options), notify))
-            })
+        to_memory((bytes, length, output), refused, error, |source, out, notify| {
+            shared(model)?.0.parse_stream(source, out, &options_of(options), notify)
         })
     }
 }
 
-/// Frees a parser. Its sentences stay valid.
+/// Frees a dependency parser. Its sentences stay valid.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tw_deps_free(model: *mut tw_deps) {
+pub unsafe extern "C" fn tw_dependency_parser_free(model: *mut tw_dependency_parser) {
     unsafe { free(model) }
 }

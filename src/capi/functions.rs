@@ -1,10 +1,24 @@
-//! Running text.
+//! Calls that need no handle.
 
 use libc::c_char;
 
+use super::buffer::tw_buffer;
 use super::error::{tw_error, tw_status};
-use super::guard::{self, guard, put};
+use super::guard::{self, create, file, guard, options_of, put};
+use super::options::tw_options;
+use crate::describe::describe;
 use crate::format::split::split_sentences;
+
+/// Checks a treebank, model or grammar file, and describes it as `treewright info --json` does.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_file_describe(
+    path: *const c_char,
+    options: *const tw_options,
+    json: *mut *mut tw_buffer,
+    error: *mut *mut tw_error,
+) -> tw_status {
+    unsafe { create(json, error, || Ok(tw_buffer::new(describe(file(path)?, &options_of(options))?.to_string()))) }
+}
 
 /// Finds the sentences in running English text. `count` receives how many there are, and `starts` and
 /// `ends` the byte ranges of the first `capacity` of them.
