@@ -85,6 +85,11 @@ fn the_built_in_model_takes_raw_text_and_keeps_offsets() {
 }
 
 #[test]
+fn a_dash_as_the_output_is_standard_output() {
+    assert!(succeed(&["extract", "-", "-o", "-"], "(S (N owls) (V hunt))").contains("S -> N V"));
+}
+
+#[test]
 fn kbest_gives_a_block_for_each_line() {
     let out = succeed(&["parse", "--kbest", "3"], "I saw a man with a hat.\n\nIt rains.\n");
     let shape: String = out.lines().map(|line| if line.is_empty() { '.' } else { 'T' }).collect();
@@ -134,6 +139,7 @@ fn failures_have_their_status_and_place() {
         ("convert models/english.tw", 1, "models/english.tw: this is a model"),
         ("train examples/village.mrg -o missing/model.tw", 1, "missing/model.tw: "),
         ("parse --kbest 0", 2, "option `kbest` takes a whole number from 1"),
+        ("train examples/village.mrg -o -", 2, "--output needs the name of a file"),
         ("parse --efort fast", 2, "error: unexpected argument"),
         ("train examples/village.mrg --weight 1,2 -o x.tw", 2, "--weight needs one number for each"),
     ] {
@@ -150,6 +156,8 @@ fn a_failed_run_leaves_the_old_file_untouched() {
     let old = path.to_str().unwrap();
     assert_eq!(run(&["train", "tests/cases/trees-missing-close.mrg", "-o", old], "").0, 1);
     assert_eq!(run(&["train", old, "-o", old], "").0, 2);
+    assert_eq!(run(&["train", "examples/village.mrg", "--heads", old, "-o", old], "").0, 2);
+    assert_eq!(run(&["reestimate", "-m", old, "-o", old], "").0, 2);
     assert_eq!(std::fs::read_to_string(&path).unwrap(), "(X old)");
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
 }

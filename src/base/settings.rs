@@ -28,7 +28,7 @@ table! {
     TREES:
     KEEP_FUNCTION_TAGS = "keep-function-tags", Flag, "false",
         "Keep function tags, so that NP-SBJ is a label of its own. Indices still go.";
-    STRIP_LEMMAS = "strip-lemmas", Flag, "false", "Read each word-lemma leaf, as IcePaHC has them, as the word alone.";
+    STRIP_LEMMAS = "strip-lemmas", Flag, "false", "Read each word-lemma leaf, as IcePaHC has them, as the word alone. Give it wherever that treebank is read, also to score.";
     MAX_DEPTH = "max-depth", Integer(1, 1 << 24), "10000", "The greatest depth of a tree.";
 }
 
@@ -46,7 +46,7 @@ table! {
     METHOD = "method", Choice(&["split-merge", "spectral", "clustering", "anchor", "em", "plain"]), "split-merge",
         "How to estimate the grammar. `em` is EM with fixed numbers of substates from a random start, and `plain` is the treebank PCFG.";
     WEIGHT = "weight", Real(0.001, 1000.0), "1",
-        "How many times each tree of a treebank counts. It is read when the treebank is loaded; on the command line, give one per treebank, with commas between.";
+        "How many times each sentence of a treebank counts. The command line takes one for each treebank, with commas between; the library reads it when it loads one.";
     DEV = "dev", Text("FILE"), "",
         "A treebank on which to choose the number of rounds, or to search the numbers of substates. Without it, a slice of the training trees is held out for the choice and then put back.";
     ROUNDS = "rounds", Integer(0, 7), "", "Split-merge rounds. By default, as many as pay on held-out trees.";
@@ -69,7 +69,7 @@ table! {
     STATE_COUNTS = "state-counts", Text("FILE"), "", "Read numbers of substates from this file, for the symbols that it lists.";
     EM_ITERATIONS = "em-iterations", Integer(0, 10_000), "",
         "Iterations of ordinary EM at the end: by default 40 for em, 5 for anchor and none for clustering.";
-    HEADS = "heads", Text("FILE"), "", "A head table. It adds head tags to the features of these methods, and replaces the English table in converting.";
+    HEADS = "heads", Text("FILE"), "", "A head table. It adds head tags to the features of spectral, clustering and anchor, and replaces the English table in converting and chunking.";
     FEATURE_NOISE = "feature-noise", Real(0.0, 0.9), "",
         "The chance of dropping each feature of each node. By default 0.1 where a product repeats a method, and otherwise 0.";
     SEARCH_STATES = "search-states", Flag, "false",
@@ -82,7 +82,7 @@ table! {
     /// Options of turning dependencies into phrases.
     CONVERTING:
     CONVERSION = "conversion", Choice(&["forest", "kbest"]), "forest",
-        "Search the whole forest, guided by the dependencies, or choose among the 200 best parses as the paper does.";
+        "Search the whole forest, guided by the dependencies, or choose among the 200 best parses as Niu, Wang and Wu do.";
     INTERPOLATION = "interpolation", Real(0.0, 1.0), "", "The weight of the parser beside the dependencies. By default 0.4 for forest and 0.02 for kbest; training also tries 0.65 or 0.2.";
 }
 
@@ -115,7 +115,7 @@ table! {
         "The weight of the span classifier's scores beside the grammar's. At 0 the classifier only tags and rules out very unlikely spans, and parsing is slower.";
     TIME_LIMIT = "time-limit", Real(0.0, 1e6), "",
         "Seconds for one sentence, after which it gets the classifier's tree, marked as timed out, or with a written grammar is refused; by default there is no limit. For bounds, seconds in all; by default each of their problems gets 60.";
-    MAX_WORDS = "max-words", Integer(1, 30_000), "1000", "The most words in a sentence. A longer sample is drawn again.";
+    MAX_WORDS = "max-words", Integer(1, 30_000), "1000", "The most words in a sentence.";
     MAX_CHART_MIB = "max-chart-mib", Integer(1, 1 << 15), "512", "The most chart memory for one sentence, in MiB.";
 }
 
@@ -137,14 +137,14 @@ table! {
     NUMBER = "number", Integer(0, u64::MAX), "10", "How many sentences to sample.";
     ITERATIONS = "iterations", Integer(1, 100_000), "20", "The most iterations of inside-outside re-estimation.";
     SAMPLES = "samples", Integer(1, 100_000_000), "200", "Sentences sampled from each grammar, to judge one against the other.";
-    SAMPLE_WORDS = "sample-words", Integer(1, 30_000), "40", "The most words in such a sentence. A longer one is drawn again.";
+    SAMPLE_WORDS = "sample-words", Integer(1, 30_000), "40", "The most words in a sentence sampled for judging. A longer one is drawn again.";
 }
 
 table! {
     /// Options of inducing a grammar from plain sentences.
     INDUCTION:
     REFINE = "refine", Choice(&["search", "none"]), "search",
-        "What follows biclustering: a search for a grammar with a higher posterior or, as in the paper, nothing.";
+        "What follows biclustering: a search for a grammar with a higher posterior or, as in PCFG-BCL, nothing.";
     RUNS = "runs", Integer(1, 1000), "4", "Runs, each with a seed of its own.";
     COMBINE = "combine", Choice(&["best", "average"]), "best", "Keep the run with the highest posterior, or weigh the runs by their posteriors.";
     REDUCTION_GAIN = "reduction-gain", Real(0.0, 100.0), "",
@@ -161,8 +161,8 @@ table! {
     SPANS:
     UNLABELLED = "unlabelled", Flag, "false",
         "Score or write each tree as bounds see it: without the dropped tags, as a set of spans of two or more words that are shorter than the sentence.";
-    DROP_TAGS = "drop-tags", Text("LIST"), "-NONE- , . : `` '' -LRB- -RRB- $ #", "The tags whose words are dropped, with spaces between.";
-    MAX_LENGTH = "max-length", Integer(1, 1 << 30), "", "Leave out sentences that have more words than this after the dropping.";
+    DROP_TAGS = "drop-tags", Text("LIST"), "-NONE- , . : `` '' -LRB- -RRB- $ #", "The tags whose words bounds and `unlabelled` drop, with spaces between.";
+    MAX_LENGTH = "max-length", Integer(1, 1 << 30), "", "Leave out sentences that have more words than this once `drop-tags` are gone.";
 }
 
 table! {
@@ -171,7 +171,7 @@ table! {
     CLASS = "class", Choice(&["variant", "strict", "sc"]), "variant",
         "The grammars: UNTS where whole sentences need not be constituents, strict UNTS, or UNTS where no constituent ends as another begins.";
     LEFT_CONTEXT = "left-context", Integer(0, 16), "0", "A string is a constituent or not depending on this many symbols before it.";
-    RIGHT_CONTEXT = "right-context", Integer(0, 16), "0", "The same for the symbols after it.";
+    RIGHT_CONTEXT = "right-context", Integer(0, 16), "0", "A string is a constituent or not depending on this many symbols after it.";
 }
 
 table! {
@@ -208,13 +208,13 @@ table! {
     FEATURES = "features", Text("LIST"), "", "Feature templates in place of the learner's own, such as `word[-2..2] tag[-1]&tag[0] suffix3[0]`.";
     REPRESENTATION = "representation", Choice(&["iob1", "iob2", "ioe1", "ioe2", "bioes"]), "",
         "The tags that the learner predicts, whatever the file has. By default its own choice.";
-    NEIGHBOURS = "neighbours", Integer(1, 1000), "", "k: how many nearest distances vote in a memory-based learner. By default 3, and for som 1.";
+    NEIGHBOURS = "neighbours", Integer(1, 1000), "", "How many nearest distances vote in a memory-based learner. By default 3, and for som 1.";
     METRIC = "metric", Choice(&["overlap", "mvdm"]), "overlap", "Whether two values differ wholly, or by how their classes differ.";
     RULE_SET = "rule-set", Flag, "false", "Turn a decision tree into simplified rules that vote.";
     UNROLL = "unroll", Integer(1, 1 << 30), "", "The most words that a recurrent network's errors flow back through. By default all; Elman used 1.";
     MERGE_THRESHOLD = "merge-threshold", Real(0.0, 1e6), "3", "The log likelihood, in nats, that an automaton may lose for each state that a merge removes.";
     LEVELS = "levels", Choice(&["shared", "separate"]), "shared",
-        "Whether the upper levels of a cascade share one chunker or, as in the paper, each has its own.";
+        "Whether the upper levels of a cascade share one chunker or each has its own.";
 }
 
 table! {

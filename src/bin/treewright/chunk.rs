@@ -5,55 +5,61 @@ use std::process::ExitCode;
 
 use clap::{ArgAction, ArgMatches, Command};
 use treewright::settings::*;
-use treewright::{Chunker, Options, Report, Result, Source, Treebank, write_whole};
+use treewright::{Chunker, Options, Report, Result, Treebank};
 
-use crate::{flags, terminal};
+use crate::{files, flags, terminal};
 
 pub fn command() -> Command {
     let model = || flags::model().help("A chunker").required(true);
     let train = Command::new("train")
         .about("Learn a chunker, or another shallow parser")
         .arg(flags::path("FILE", "Columns that end in chunk tags, or bracketed trees").num_args(1..).default_value("-"))
-        .arg(flags::output("MODEL", "The model file to write").required(true))
+        .arg(flags::model_output())
         .args(flags::of(&[CHUNKING, COMBINING, &[TASK, HEADS, EPOCHS, HIDDEN, SEED], WITH_CLASSES, TREES]))
         .mut_arg(NEIGHBOURS.name, |flag| flag.short('k'));
+    let train = flags::reword(
+        train,
+        &[
+            (EPOCHS, "Passes over the training data. By default, the learner's own number."),
+            (HIDDEN, "Units of the srn learner. By default 96."),
+            (HEADS, "A head table, in place of the English one."),
+        ],
+    );
     let compare = Command::new("compare")
         .about("Train several learners, and compare their accuracy and time")
         .arg(flags::path("TRAIN", "Columns that end in chunk tags, or bracketed trees").required(true))
         .arg(flags::path("TEST", "The same, to test on. By default the last tenth of TRAIN is held out"))
-        .arg(flags::path("plot", "Also write a plot of accuracy against time, as SVG").long("plot").value_name("FILE"))
+        .arg(flags::file("plot", "Also write a plot of accuracy against time, as SVG"))
         .args(flags::of(&[&[MEMBERS, TASK, SEED, JSON], TREES]));
     let tag = Command::new("tag")
         .about("Chunk sentences, and write the guesses as a last column")
         .arg(flags::path("FILE", "Columns, unless --input says otherwise. By default, standard input"))
         .arg(model())
         .args(flags::of(&[&[INPUT, SCHEME, JSON]]));
+    let tag = flags::reword(tag, &[(INPUT, "What the input holds, if not columns.")]);
     let score = Command::new("score")
         .about("Score the last column against the one before it, as conlleval does")
         .arg(flags::path("FILE", "Columns that end in gold and guessed tags. By default, standard input"))
         .args(flags::of(&[&[TASK, JSON]]));
-    let held_out = flags::path("held-out", "Once for each system: other sentences, with gold and guessed tags");
+    let held_out = flags::file("held-out", "Once for each system: other sentences, with gold and guessed tags");
     let combine = Command::new("combine")
         .about("Combine the outputs of any systems")
         .arg(flags::path("FILE", "Columns that end in a system's guesses").num_args(1..).required(true))
-        .arg(held_out.long("held-out").value_name("FILE").action(ArgAction::Append))
+        .arg(held_out.action(ArgAction::Append))
         .args(flags::of(&[&[VOTING, BEST_MEMBERS, SCHEME]]));
     let rules = Command::new("rules").about("Print the rules that a chunker has learned").arg(model());
-    Command::new("chunk")
-        .about("Train, run and combine chunkers and other shallow parsers")
-        .subcommand_required(true)
-        .arg_required_else_help(true)
+    flags::group("chunk", "Train, run and combine chunkers and other shallow parsers")
         .subcommands([train, tag, score, combine, compare, rules])
 }
 
 pub fn run(arguments: &ArgMatches) -> Result<ExitCode> {
     let (name, arguments) = arguments.subcommand().expect("a command is required");
     let options = flags::options(arguments)?;
-    let model = || Chunker::load(Source::Path(arguments.get_one::<PathBuf>("model").expect("it is required")));
+    let model = || Chunker::load(files::model(arguments));
     match name {
         "train" => train(arguments, options),
         "tag" => {
-            let (chunker, source) = (model()?, flags::source(arguments.get_one("FILE")));
+            let (chunker, source) = (model()?, files::source(arguments.get_one("FILE")));
             terminal::stream(source, options, |options, out, notify| chunker.tag_stream(source, out, options, notify))
         }
         "score" => {
@@ -67,14 +73,12 @@ pub fn run(arguments: &ArgMatches) -> Result<ExitCode> {
 }
 
 fn columns(path: Option<&PathBuf>, options: &Options) -> Result<Treebank> {
-    flags::treebank(flags::source(path), &options.clone().with(KIND.name, "chunks")?.with(SKIP_INVALID.name, "false")?)
+    files::treebank(files::source(path), &options.clone().with(KIND.name, "chunks")?.with(SKIP_INVALID.name, "false")?)
 }
 
 fn train(arguments: &ArgMatches, options: Options) -> Result<ExitCode> {
-    let heads = options.text(&HEADS).map(PathBuf::from);
-    let inputs = arguments.get_many::<PathBuf>("FILE").into_iter().flatten().chain(&heads);
-    let output = flags::target(arguments, "output", inputs)?.expect("it is required");
-    let treebank = flags::treebanks(arguments, "FILE", &options, |_| Ok(()))?;
+    let output = files::output(arguments)?;
+    let treebank = files::treebanks(arguments, "FILE", &options, |_| Ok(()))?;
     Chunker::train(&treebank, &terminal::watching("Training", options))?.save(output)?;
     terminal::tell(format!("{}: trained on {} sentences", output.display(), treebank.entries().len()));
     Ok(ExitCode::SUCCESS)
@@ -82,11 +86,11 @@ fn train(arguments: &ArgMatches, options: Options) -> Result<ExitCode> {
 
 fn compare(arguments: &ArgMatches, options: Options) -> Result<ExitCode> {
     let paths = ["TRAIN", "TEST"].map(|name| arguments.get_one::<PathBuf>(name));
-    let plot = flags::target(arguments, "plot", paths.into_iter().flatten())?;
-    let load = |path| flags::treebank(flags::source(path), &options);
+    let plot = files::target(arguments, "plot")?;
+    let load = |path| files::treebank(files::source(path), &options);
     let (train, test) = (load(paths[0])?, paths[1].map(|path| load(Some(path))).transpose()?);
     let (report, svg) = Chunker::compare(&train, test.as_ref(), &terminal::watching("Comparing", options.clone()))?;
-    plot.map(|path| write_whole(path, |out| Ok(out.write_all(svg.as_bytes())?))).transpose()?;
+    plot.map(|path| files::save(path, &svg)).transpose()?;
     terminal::print_report(&report, &options)
 }
 

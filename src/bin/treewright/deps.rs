@@ -3,21 +3,26 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Arg, ArgMatches, Command};
+use clap::{ArgMatches, Command};
 use treewright::settings::*;
-use treewright::{DependencyParser, Options, Result, Source, Treebank};
+use treewright::{DependencyParser, Options, Result, Setting, Treebank};
 
-use crate::{flags, terminal};
+use crate::{files, flags, terminal};
 
-const TRAINING_OPTIONS: &[treewright::Setting] = &[EPOCHS, HIDDEN, SEED, MAX_WORDS];
+const TRAINING_OPTIONS: &[Setting] = &[EPOCHS, HIDDEN, SEED, MAX_WORDS];
+
+const HELPS: &[(Setting, &str)] = &[
+    (EPOCHS, "Passes over the training data. By default 10 to 60, of which adapting repeats a third."),
+    (HIDDEN, "Units in each direction of an LSTM, rounded up to a multiple of 16. By default 96."),
+    (INPUT, "What the sentences are. By default CoNLL-U."),
+    (POSTERIORS, "Write JSON, with the probability of each likely head."),
+];
 
 pub fn command() -> Command {
-    let output = || flags::output("MODEL", "The model file to write").required(true);
-    let file = |name: &'static str, help| -> Arg { flags::path(name, help).long(name).value_name("FILE") };
     let train = Command::new("train")
         .about("Learn a tagger and dependency parser")
         .arg(flags::path("CONLLU", "Files or folders of CoNLL-U. A head may be _").num_args(1..).default_value("-"))
-        .arg(output())
+        .arg(flags::model_output())
         .args(flags::of(&[TRAINING_OPTIONS, &[WEIGHT]]));
     let parse = Command::new("parse")
         .about("Tag and parse sentences, and write CoNLL-U")
@@ -28,7 +33,7 @@ pub fn command() -> Command {
         .about("Learn a parser for another annotation style")
         .arg(flags::path("SOURCE", "A large treebank in one style").required(true))
         .arg(flags::path("TARGET", "A few trees in the other").required(true))
-        .args([output(), file("rewritten", "Also write the source treebank in the target style")])
+        .args([flags::model_output(), flags::file("rewritten", "Also write the source treebank in the target style")])
         .args(flags::of(&[&[SOURCE_MODEL], TRAINING_OPTIONS]));
     let project = Command::new("project")
         .about("Learn a parser for another language from translations")
@@ -38,16 +43,13 @@ pub fn command() -> Command {
                 .required(true),
         )
         .args([
-            output(),
-            file("trees", "Any trees in the target language"),
-            file("rewritten", "Also write the translations with their projected trees"),
+            flags::model_output(),
+            flags::file("trees", "Also learn from these trees in the target language"),
+            flags::file("rewritten", "Also write the translations with their projected trees"),
         ])
         .args(flags::of(&[&[ALIGNMENTS, PROJECTION, INPUT], TRAINING_OPTIONS]));
-    Command::new("deps")
-        .about("Train, run, adapt and project dependency parsers")
-        .subcommand_required(true)
-        .arg_required_else_help(true)
-        .subcommands([train, parse, adapt, project])
+    flags::group("deps", "Train, run, adapt and project dependency parsers")
+        .subcommands([train, parse, adapt, project].map(|command| flags::reword(command, HELPS)))
 }
 
 pub fn run(arguments: &ArgMatches) -> Result<ExitCode> {
@@ -61,27 +63,23 @@ pub fn run(arguments: &ArgMatches) -> Result<ExitCode> {
 }
 
 fn train(arguments: &ArgMatches, options: Options) -> Result<ExitCode> {
-    let output = flags::target(arguments, "output", arguments.get_many::<PathBuf>("CONLLU").into_iter().flatten())?
-        .expect("it is required");
-    let treebank = flags::treebanks(arguments, "CONLLU", &options, Treebank::check_heads)?;
+    let output = files::output(arguments)?;
+    let treebank = files::treebanks(arguments, "CONLLU", &options, Treebank::check_heads)?;
     DependencyParser::train(&treebank, &terminal::watching("Training", options))?.save(output)?;
     terminal::tell(format!("{}: trained on {} sentences", output.display(), treebank.dependencies().count()));
     Ok(ExitCode::SUCCESS)
 }
 
 fn parse(arguments: &ArgMatches, options: Options) -> Result<ExitCode> {
-    let parser = DependencyParser::load(Source::Path(arguments.get_one::<PathBuf>("model").expect("it is required")))?;
-    let source = flags::source(arguments.get_one("FILE"));
+    let parser = DependencyParser::load(files::model(arguments))?;
+    let source = files::source(arguments.get_one("FILE"));
     terminal::stream(source, options, |options, out, notify| parser.parse_stream(source, out, options, notify))
 }
 
 fn transfer(arguments: &ArgMatches, options: Options, adapting: bool) -> Result<ExitCode> {
     let path = |name| arguments.try_get_one::<PathBuf>(name).ok().flatten();
-    let named = [SOURCE_MODEL, ALIGNMENTS].map(|setting| options.text(&setting).map(PathBuf::from));
-    let inputs = || ["SOURCE", "TARGET", "trees"].into_iter().filter_map(path).chain(named.iter().flatten());
-    let output = flags::target(arguments, "output", inputs())?.expect("it is required");
-    let rewritten = flags::target(arguments, "rewritten", inputs().chain(path("output")))?;
-    let load = |name, options: &Options| flags::treebank(flags::source(path(name)), options);
+    let (output, rewritten) = (files::output(arguments)?, files::target(arguments, "rewritten")?);
+    let load = |name, options: &Options| files::treebank(files::source(path(name)), options);
     let is_text = options.text(&INPUT).is_some_and(|input| input != "conllu");
     let (source, target) = (
         load("SOURCE", &options)?,

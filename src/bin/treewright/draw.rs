@@ -6,7 +6,7 @@ use clap::{ArgMatches, Command};
 use treewright::Result;
 use treewright::settings::{DRAWING, KIND, TREES};
 
-use crate::{flags, terminal};
+use crate::{files, flags, terminal};
 
 pub fn command() -> Command {
     Command::new("draw")
@@ -17,6 +17,6 @@ pub fn command() -> Command {
 
 pub fn run(arguments: &ArgMatches) -> Result<ExitCode> {
     let options = flags::options(arguments)?;
-    let treebank = flags::treebank(flags::source(arguments.get_one("FILE")), &options)?;
+    let treebank = files::treebank(files::source(arguments.get_one("FILE")), &options)?;
     terminal::print(|out| treebank.draw(out, &options))
 }

@@ -6,7 +6,7 @@ use clap::{ArgMatches, Command};
 use treewright::Result;
 use treewright::settings::TREES;
 
-use crate::{flags, terminal};
+use crate::{files, flags, terminal};
 
 pub fn command() -> Command {
     Command::new("heads")
@@ -18,7 +18,7 @@ pub fn command() -> Command {
 
 pub fn run(arguments: &ArgMatches) -> Result<ExitCode> {
     let options = flags::options(arguments)?;
-    let load = |name| flags::treebank(flags::source(arguments.get_one(name)), &options);
+    let load = |name| files::treebank(files::source(arguments.get_one(name)), &options);
     let table = load("TREEBANK")?.learn_heads(&load("CONLLU")?)?;
     terminal::print(|out| Ok(out.write_all(table.as_bytes())?))
 }

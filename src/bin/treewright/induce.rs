@@ -7,28 +7,22 @@ use clap::{ArgMatches, Command};
 use treewright::settings::{INDUCTION, INPUT, MAX_WORDS, SEED, TERMINALS, WORD_CLASSES};
 use treewright::{Grammar, Result};
 
-use crate::{flags, terminal};
+use crate::{files, flags, terminal};
 
 pub fn command() -> Command {
-    Command::new("induce")
+    let command = Command::new("induce")
         .about("Learn a PCFG from plain sentences")
         .arg(flags::path("SENTENCES", "One sentence a line. By default, standard input"))
-        .arg(flags::output("GRAMMAR", "The grammar file to write. By default, standard output"))
-        .arg(
-            flags::path("and-or", "Also write the grammar to this file in AND-OR form")
-                .long("and-or")
-                .value_name("FILE"),
-        )
-        .args(flags::of(&[INDUCTION, &[SEED, INPUT, TERMINALS, WORD_CLASSES, MAX_WORDS]]))
+        .arg(flags::grammar_output())
+        .arg(flags::file("and-or", "Also write the grammar to this file in AND-OR form"))
+        .args(flags::of(&[INDUCTION, &[SEED, INPUT, TERMINALS, WORD_CLASSES, MAX_WORDS]]));
+    flags::reword(command, &[flags::PLAIN_INPUT])
 }
 
 pub fn run(arguments: &ArgMatches) -> Result<ExitCode> {
     let (options, input) = (flags::options(arguments)?, arguments.get_one::<PathBuf>("SENTENCES"));
-    let (output, and_or) = (
-        flags::target(arguments, "output", input)?,
-        flags::target(arguments, "and-or", input.into_iter().chain(arguments.get_one("output")))?,
-    );
-    let corpus = flags::corpus(flags::source(input), &options)?;
+    let (and_or, output) = (files::target(arguments, "and-or")?, files::target(arguments, "output")?);
+    let corpus = files::corpus(files::source(input), &options)?;
     let grammar = Grammar::induce(&corpus, &terminal::watching("Inducing", options))?;
     and_or.map(|path| grammar.and_or()?.save(path)).transpose()?;
     let reduced = grammar.option("fully-reduced").map(|share| format!("; share fully reduced: {share}"));

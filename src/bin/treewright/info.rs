@@ -6,7 +6,7 @@ use clap::{ArgMatches, Command};
 use treewright::settings::{DESCRIBING, JSON, NORMALISE, TREES};
 use treewright::{Result, describe};
 
-use crate::{flags, terminal};
+use crate::{files, flags, terminal};
 
 pub fn command() -> Command {
     Command::new("info")
@@ -17,5 +17,5 @@ pub fn command() -> Command {
 
 pub fn run(arguments: &ArgMatches) -> Result<ExitCode> {
     let options = flags::options(arguments)?;
-    terminal::print_object(&describe(flags::source(arguments.get_one("FILE")), &options)?, &options)
+    terminal::print_object(&describe(files::source(arguments.get_one("FILE")), &options)?, &options)
 }

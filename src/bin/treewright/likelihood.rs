@@ -6,7 +6,7 @@ use clap::{ArgMatches, Command};
 use treewright::settings::{NORMALISE, TREES};
 use treewright::{Parser, Result};
 
-use crate::{flags, terminal};
+use crate::{files, flags, terminal};
 
 pub fn command() -> Command {
     Command::new("likelihood")
@@ -18,8 +18,8 @@ pub fn command() -> Command {
 
 pub fn run(arguments: &ArgMatches) -> Result<ExitCode> {
     let options = flags::options(arguments)?;
-    let mut parser = Parser::new(flags::grammar(arguments, &options)?, &options)?;
-    let treebank = flags::treebank(flags::source(arguments.get_one("FILE")), &options)?;
+    let mut parser = Parser::new(files::grammar(arguments, &options)?, &options)?;
+    let treebank = files::treebank(files::source(arguments.get_one("FILE")), &options)?;
     terminal::print(|out| {
         Ok(treebank
             .trees()

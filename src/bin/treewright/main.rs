@@ -8,6 +8,7 @@ mod convert;
 mod deps;
 mod draw;
 mod extract;
+mod files;
 mod flags;
 mod heads;
 mod induce;
@@ -58,11 +59,8 @@ const COMMANDS: &[Entry] = &[
 ];
 
 fn program() -> Command {
-    Command::new("treewright")
+    flags::group("treewright", "Learns grammars and parsers, and runs them")
         .version(env!("CARGO_PKG_VERSION"))
-        .about("Learns grammars and parsers, and runs them")
-        .subcommand_required(true)
-        .arg_required_else_help(true)
         .subcommands(COMMANDS.iter().map(|(command, _)| command()))
 }
 

@@ -6,25 +6,21 @@ use clap::{ArgMatches, Command};
 use treewright::settings::{JSON, KIND, SCORING, SPANS, TASK, TREES};
 use treewright::{Report, Result};
 
-use crate::{flags, terminal};
+use crate::{files, flags, terminal};
 
 pub fn command() -> Command {
     Command::new("score")
         .about("Score trees, dependencies or chunks against gold ones")
         .arg(flags::path("GOLD", "The right trees").required(true))
         .arg(flags::path("TEST", "The trees to judge. By default, standard input"))
-        .arg(
-            flags::path("against", "Another system's trees: test the difference by the paired bootstrap")
-                .long("against")
-                .value_name("FILE"),
-        )
+        .arg(flags::file("against", "Another system's trees: test the difference by the paired bootstrap"))
         .args(flags::of(&[SCORING, SPANS, &[JSON, KIND, TASK], TREES]))
 }
 
 pub fn run(arguments: &ArgMatches) -> Result<ExitCode> {
     let options = flags::options(arguments)?;
     let score = |name| {
-        Report::of_files(flags::source(arguments.get_one("GOLD")), flags::source(arguments.get_one(name)), &options)
+        Report::of_files(files::source(arguments.get_one("GOLD")), files::source(arguments.get_one(name)), &options)
     };
     let report = score("TEST")?;
     let figures = &report.figures;

@@ -1,16 +1,17 @@
 //! `treewright train`
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{ArgMatches, Command};
-use treewright::settings::{CONVERTING, FIXED_STATES, INPUT, MAX_WORDS, MIXING, ROUNDS, TRAINING, TREES};
+use treewright::settings::{
+    CONVERTING, EPOCHS, FIXED_STATES, HIDDEN, INPUT, MAX_WORDS, MIXING, ROUNDS, TRAINING, TREES,
+};
 use treewright::{Grammar, Result};
 
-use crate::{flags, terminal};
+use crate::{files, flags, terminal};
 
 pub fn command() -> Command {
-    Command::new("train")
+    let command = Command::new("train")
         .about("Learn a phrase-structure parser from treebanks")
         .arg(
             flags::path(
@@ -20,18 +21,27 @@ pub fn command() -> Command {
             .num_args(1..)
             .default_value("-"),
         )
-        .arg(flags::output("MODEL", "The model file to write").required(true))
-        .args(flags::of(&[TRAINING, FIXED_STATES, MIXING, CONVERTING, &[INPUT, MAX_WORDS], TREES]))
+        .arg(flags::model_output())
+        .args(flags::under("With --method spectral, clustering, anchor or em", &[FIXED_STATES]))
+        .args(flags::under(
+            "With dependencies, plain sentences or a reranker",
+            &[MIXING, CONVERTING, &[INPUT, MAX_WORDS]],
+        ))
+        .args(flags::of(&[TRAINING, TREES]));
+    flags::reword(
+        command,
+        &[
+            (EPOCHS, "Passes of the span classifier. By default 8, or 16 in a product, and more for a small treebank."),
+            (HIDDEN, "Units in each direction of its LSTM, rounded up to a multiple of 16. By default 64."),
+            (INPUT, "What the file of --self-train holds. By default tokens between spaces."),
+        ],
+    )
 }
 
 pub fn run(arguments: &ArgMatches) -> Result<ExitCode> {
     let options = flags::options(arguments)?;
-    let paths: Vec<_> = arguments.get_many::<PathBuf>("TREEBANK").into_iter().flatten().collect();
-    let inputs = paths.iter().map(|&path| path.clone()).chain(
-        ["dev", "self-train"].into_iter().filter_map(|name| arguments.get_one::<String>(name)).map(PathBuf::from),
-    );
-    let output = flags::target(arguments, "output", inputs)?.expect("it is required");
-    let treebank = flags::treebanks(arguments, "TREEBANK", &options, |part| {
+    let output = files::output(arguments)?;
+    let treebank = files::treebanks(arguments, "TREEBANK", &options, |part| {
         if part.has_dependencies() { Ok(()) } else { part.check_phrases() }
     })?;
     let grammar = Grammar::train(&treebank, None, &terminal::watching("Training", options))?;
