@@ -11,7 +11,7 @@ use crate::chunk::{self, model::Chunker};
 use crate::dependency::{self, model::DependencyParser};
 use crate::format::container::{has_kind, is_model};
 use crate::format::files::Source;
-use crate::format::kinds::kind_of;
+use crate::format::kinds::peek;
 use crate::grammar::model::Grammar;
 use crate::phonotactics::{self, Phonotactics};
 use crate::syntax::dependencies::Column;
@@ -28,10 +28,7 @@ pub fn describe(source: Source, options: &Options) -> Result<Value> {
     let bytes = source.read(options).map_err(|error| source.blame(error))?;
     let is_grammar = match options.text(&KIND) {
         Some(kind) => kind == "grammar",
-        None => {
-            is_model(&bytes)
-                || Source::Memory(&bytes).read_decoded(options).is_ok_and(|text| kind_of(&text) == Some("grammar"))
-        }
+        None => is_model(&bytes) || peek(Source::Memory(&bytes), options) == Some("grammar"),
     };
     let described = if has_kind(&bytes, dependency::file::KIND) {
         DependencyParser::from_bytes(&bytes).map(|parser| parser.describe())

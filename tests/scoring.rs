@@ -22,7 +22,7 @@ fn by_default_no_sentence_drops_out() {
     assert_eq!(labelled("unlabelled-root"), Counts { gold: 7, test: 7, matched: 7 });
     let error = case("length-mismatch", &Options::new()).unwrap_err().to_string();
     assert!(
-        error.ends_with("score-length-mismatch.test:1: sentence 1: word 2 is `cannot`, but `can` in the gold tree"),
+        error.ends_with("score-length-mismatch.test:1: sentence 1: word 2 is `cannot`, but `can` in the gold sentence"),
         "{error}"
     );
 }

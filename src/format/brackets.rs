@@ -7,8 +7,9 @@ use super::files::line_at;
 use crate::base::error::{Error, Result, excerpt};
 use crate::base::options::Options;
 use crate::base::settings::{MAX_DEPTH, MAX_TOKEN_BYTES};
+use crate::syntax::outline::{Leaf, Outline, Phrase};
 use crate::syntax::spelling::{escape, is_space};
-use crate::syntax::tree::{Event, Tree, TreeBuilder, is_wrapper};
+use crate::syntax::tree::{Event, Tree, is_wrapper};
 
 /// One line of brackets; `(())` for a failed parse.
 impl fmt::Display for Tree {
@@ -30,44 +31,59 @@ impl fmt::Display for Tree {
     }
 }
 
-/// Reads every tree as it stands, and keeps what `keep` makes of it and of the line where it opens.
-pub fn read<T>(text: &str, options: &Options, mut keep: impl FnMut(Tree, usize) -> T) -> Result<Vec<T>> {
-    let mut attempt = |backslash_escapes| {
-        let mut reader = Reader {
-            text,
-            at: 0,
-            backslash_escapes,
-            max_depth: options.get(&MAX_DEPTH),
-            max_token: options.get(&MAX_TOKEN_BYTES),
-            builder: TreeBuilder::default(),
-        };
-        let (mut kept, mut line, mut counted) = (Vec::new(), 1, 0);
-        while reader.find_tree()? {
-            line += line_at(&text.as_bytes()[counted..], reader.at - counted) - 1;
-            counted = reader.at;
-            kept.push(keep(reader.tree()?, line));
-        }
-        Ok(kept)
-    };
-    // `\)` is a backslash and a bracket in some files and an escape in others. At most one reading balances.
-    match attempt(false) {
-        Err(plain) if text.contains("\\)") => {
-            attempt(true).map_err(|escaped: Error| if escaped.line > plain.line { escaped } else { plain })
-        }
-        result => result,
-    }
-}
-
-struct Reader<'a> {
+/// Reads one tree after another, as they stand.
+#[derive(Clone)]
+pub struct Reader<'a> {
     text: &'a str,
     at: usize,
+    /// The line of the byte `counted`.
+    line: usize,
+    counted: usize,
     backslash_escapes: bool,
     max_depth: usize,
     max_token: usize,
-    builder: TreeBuilder,
+    /// The places in the outline of the phrases that are open.
+    open: Vec<usize>,
 }
 
 impl<'a> Reader<'a> {
+    pub fn new(text: &'a str, options: &Options) -> Self {
+        let (max_depth, max_token) = (options.get(&MAX_DEPTH), options.get(&MAX_TOKEN_BYTES));
+        let plain =
+            Self { text, at: 0, line: 1, counted: 0, backslash_escapes: false, max_depth, max_token, open: Vec::new() };
+        // `\)` is a backslash and a bracket in some files and an escape in others. At most one reading balances.
+        let backslash_escapes = memchr::memmem::find(text.as_bytes(), b"\\)").is_some()
+            && plain.clone().first_fault().is_some_and(|first| {
+                Self { backslash_escapes: true, ..plain.clone() }
+                    .first_fault()
+                    .is_none_or(|other| other.line > first.line)
+            });
+        Self { backslash_escapes, ..plain }
+    }
+
+    /// Shows `visit` each tree in turn.
+    pub fn for_each(mut self, mut visit: impl FnMut(&mut Outline<'a>)) -> Result<()> {
+        let mut tree = Outline::default();
+        while self.next_line()?.is_some() {
+            tree.clear();
+            self.add_tree(&mut tree)?;
+            visit(&mut tree);
+        }
+        Ok(())
+    }
+
+    /// The line on which the next tree opens, if there is one.
+    pub fn next_line(&mut self) -> Result<Option<usize>> {
+        let is_found = self.find_tree()?;
+        self.line += line_at(&self.text.as_bytes()[self.counted..], self.at - self.counted) - 1;
+        self.counted = self.at;
+        Ok(is_found.then_some(self.line))
+    }
+
+    fn first_fault(self) -> Option<Error> {
+        self.for_each(|_| ()).err()
+    }
+
     /// Moves past blanks and comments to the next tree, if there is one.
     fn find_tree(&mut self) -> Result<bool> {
         loop {
@@ -90,14 +106,15 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn tree(&mut self) -> Result<Tree> {
+    /// Reads the tree that [`next_line`](Self::next_line) found, onto the end of `tree`.
+    pub fn add_tree(&mut self, tree: &mut Outline<'a>) -> Result<()> {
         let start = self.at;
         loop {
             match self.peek(0) {
-                Some(b'(') if self.at == start || !self.at_new_tree() => self.bracket()?,
+                Some(b'(') if self.at == start || !self.at_new_tree() => self.bracket(tree)?,
                 Some(b')') => {
                     self.at += 1;
-                    self.builder.close();
+                    self.close(tree);
                 }
                 None | Some(b'(') => {
                     self.at = start;
@@ -110,8 +127,8 @@ impl<'a> Reader<'a> {
                     );
                 }
             }
-            if self.builder.depth() == 0 {
-                return Ok(self.builder.finish());
+            if self.open.is_empty() {
+                return Ok(());
             }
             self.skip_space();
         }
@@ -121,7 +138,7 @@ impl<'a> Reader<'a> {
     fn at_new_tree(&mut self) -> bool {
         let here = self.at;
         if self.text.as_bytes()[here - 1] != b'\n'
-            || self.builder.depth() == 1 && self.text[..here].trim_end().ends_with('(')
+            || self.open.len() == 1 && self.text[..here].trim_end().ends_with('(')
         {
             return false;
         }
@@ -132,12 +149,12 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads an opening bracket with its label and, if it is a tag, its word and closing bracket.
-    fn bracket(&mut self) -> Result<()> {
+    fn bracket(&mut self, tree: &mut Outline<'a>) -> Result<()> {
         self.at += 1;
         self.skip_space();
         let label = self.label();
         let spaced = self.skip_space();
-        if self.builder.depth() > self.max_depth {
+        if self.open.len() > self.max_depth {
             return Err(
                 self.place(Error::limit(format!("the tree is deeper than {} (the limit `max-depth`)", self.max_depth)))
             );
@@ -152,7 +169,7 @@ impl<'a> Reader<'a> {
             }
             (Some(b'(' | b')') | None, _) => {
                 self.check_length(label)?;
-                self.builder.open(label);
+                self.open(label, tree);
                 return Ok(());
             }
             _ => self.word(),
@@ -164,9 +181,9 @@ impl<'a> Reader<'a> {
         match self.peek(0) {
             Some(b')') => {
                 self.at += 1;
-                self.builder.leaf(label, &word);
+                tree.leaves.push(Leaf { tag: label, word });
             }
-            None => self.builder.open(label),
+            None => self.open(label, tree),
             Some(_) => {
                 self.at = word_end;
                 let (label, word) = (excerpt(label), excerpt(&word));
@@ -176,15 +193,30 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
+    fn open(&mut self, label: &'a str, tree: &mut Outline<'a>) {
+        let start = tree.leaves.len() as u32;
+        self.open.push(tree.phrases.len());
+        tree.phrases.push(Phrase { label, start, end: start });
+    }
+
+    /// A phrase over no words is left out.
+    fn close(&mut self, tree: &mut Outline) {
+        let Some(index) = self.open.pop() else { return };
+        tree.phrases[index].end = tree.leaves.len() as u32;
+        if tree.phrases[index].start == tree.phrases[index].end {
+            tree.phrases.truncate(index);
+        }
+    }
+
+    #[inline(always)]
     fn label(&mut self) -> &'a str {
-        let rest = &self.text[self.at..];
-        let length =
-            rest.bytes().position(|byte| matches!(byte, b'(' | b')') || is_space(byte.into())).unwrap_or(rest.len());
-        self.at += length;
-        &rest[..length]
+        let start = self.at;
+        self.at = token_end(self.text.as_bytes(), start);
+        &self.text[start..self.at]
     }
 
     /// A word may hold escaped brackets, and pairs of brackets as in `form(s)`.
+    #[inline(always)]
     fn word(&mut self) -> Cow<'a, str> {
         let (start, mut open, mut escapes) = (self.at, 0, false);
         loop {
@@ -202,6 +234,7 @@ impl<'a> Reader<'a> {
         if escapes { word.replace("\\(", "(").replace("\\)", ")").into() } else { word.into() }
     }
 
+    #[inline(always)]
     fn check_length(&self, token: &str) -> Result<()> {
         check_token(token, self.max_token).map_err(|error| self.place(error))
     }
@@ -222,12 +255,33 @@ impl<'a> Reader<'a> {
         self.place(Error::input(cause))
     }
 
+    #[cold]
     fn place(&self, error: Error) -> Error {
         error.at_line(line_at(self.text.as_bytes(), self.at))
     }
 }
 
+/// The first bracket or space from `at` on, or the end. It looks at eight bytes at once, since a branch on each would
+/// be mispredicted at the end of most tokens.
+#[inline(always)]
+fn token_end(text: &[u8], mut at: usize) -> usize {
+    const EACH: u64 = u64::from_le_bytes([1; 8]);
+    loop {
+        if let Some(&eight) = text[at..].first_chunk() {
+            // No byte above `)` ends a token. The lowest mark is on the first byte that might.
+            let eight = u64::from_le_bytes(eight);
+            let marks = eight.wrapping_sub(EACH * u64::from(b')' + 1)) & !eight & (EACH << 7);
+            at += marks.trailing_zeros() as usize / 8;
+        }
+        match text.get(at) {
+            Some(&byte) if !(matches!(byte, b'(' | b')') || is_space(byte.into())) => at += 1,
+            _ => return at,
+        }
+    }
+}
+
 /// Refuses a token of more than `limit` bytes.
+#[inline(always)]
 pub fn check_token(token: &str, limit: usize) -> Result<()> {
     if token.len() <= limit {
         return Ok(());

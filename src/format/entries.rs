@@ -7,6 +7,7 @@ use super::{brackets, columns, conll};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::base::settings::{KIND, SKIP_INVALID, WEIGHT};
+use crate::syntax::tree::TreeBuilder;
 use crate::syntax::treebank::{Entry, Treebank};
 
 struct Reader<'a> {
@@ -19,16 +20,24 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn read(&self, bytes: &[u8]) -> Result<Vec<Entry>> {
-        let (text, options, mut cleaner) = (utf8(bytes)?, self.options, cleaner_for(self.file, self.options));
+        let (text, options) = (utf8(bytes)?, self.options);
         Ok(match self.kind {
             "sentences" => conll::read_lines(text, options)?.into_iter().map(Entry::from).collect(),
             "dependencies" => conll::read(text, options)?.into_iter().map(Entry::from).collect(),
             "chunks" => columns::read(text, self.width, options)?.into_iter().map(Entry::from).collect(),
-            _ => brackets::read(text, options, |raw, _| {
-                let tree = cleaner.clean(&raw);
-                Entry { marked_clauses: cleaner.marked_clauses[..].into(), ..tree.into() }
-            })?,
+            _ => self.read_trees(text)?,
         })
+    }
+
+    fn read_trees(&self, text: &str) -> Result<Vec<Entry>> {
+        let (mut entries, mut builder) = (Vec::new(), TreeBuilder::default());
+        let mut cleaner = cleaner_for(self.file, self.options);
+        brackets::Reader::new(text, self.options).for_each(|tree| {
+            cleaner.clean_outline(tree);
+            entries
+                .push(Entry { marked_clauses: cleaner.marked_clauses[..].into(), ..tree.to_tree(&mut builder).into() });
+        })?;
+        Ok(entries)
     }
 
     /// Reads each record by itself, and counts those that fail. A tree starts with a bracket at the start of a line.

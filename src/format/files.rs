@@ -139,7 +139,7 @@ pub fn not_text() -> Error {
 
 /// The line, counted from 1, that holds the byte at `offset`.
 pub fn line_at(text: &[u8], offset: usize) -> usize {
-    1 + text[..offset].iter().filter(|&&byte| byte == b'\n').count()
+    1 + memchr::memchr_iter(b'\n', &text[..offset]).count()
 }
 
 /// Writes a file beside `path` and moves it into place only once it is complete. A `.gz` name compresses.

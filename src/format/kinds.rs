@@ -1,8 +1,13 @@
 //! What kind of text a file holds, judged from its start.
 
+use std::io::BufRead;
+
 use super::columns::is_columns;
 use super::conll::is_conll;
+use super::files::Source;
+use super::treebank::first_file;
 use crate::base::error::Error;
+use crate::base::options::Options;
 
 fn first_line(bytes: &[u8]) -> &[u8] {
     let mut lines = bytes.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
@@ -23,6 +28,14 @@ pub fn kind_of(bytes: &[u8]) -> Option<&'static str> {
         _ if is_columns(bytes) => Some("chunks"),
         _ => first_line(bytes).starts_with(b"(").then_some("trees"),
     }
+}
+
+/// The kind of a file, or of a folder's first. `None` for a pipe too, which can be read only once.
+pub fn peek(source: Source, options: &Options) -> Option<&'static str> {
+    let inside = first_file(source);
+    let file = inside.as_deref().map_or(source, Source::Path);
+    file.size()?;
+    kind_of(file.open_text(options).ok()?.fill_buf().ok()?)
 }
 
 /// Says what a text is, where reading it as something else has failed.

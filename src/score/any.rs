@@ -1,7 +1,6 @@
 //! Scores files or treebanks of whatever kind they are.
 
 use std::fmt::Display;
-use std::io::BufRead;
 
 use serde_json::Value;
 
@@ -12,8 +11,7 @@ use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::base::settings::{KIND, SKIP_INVALID, TASK};
 use crate::format::files::Source;
-use crate::format::kinds::kind_of;
-use crate::format::treebank::first_file;
+use crate::format::kinds::peek;
 use crate::syntax::tasks::Task;
 use crate::syntax::treebank::Treebank;
 
@@ -80,12 +78,4 @@ impl Report {
     pub(crate) fn new(figures: Value, text: impl Display, by_sentence: Vec<Counts>) -> Self {
         Self { figures, text: text.to_string(), by_sentence }
     }
-}
-
-/// `None` for a pipe, which can be read only once, or for what cannot be read at all.
-fn peek(source: Source, options: &Options) -> Option<&'static str> {
-    let inside = first_file(source);
-    let file = inside.as_deref().map_or(source, Source::Path);
-    file.size()?;
-    kind_of(file.open_text(options).ok()?.fill_buf().ok()?)
 }

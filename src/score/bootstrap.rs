@@ -5,7 +5,7 @@ use std::fmt;
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use super::brackets::Counts;
+use super::counts::Counts;
 use crate::base::error::{Error, Result};
 
 const SAMPLES: usize = 10_000;

@@ -6,7 +6,7 @@ use std::fmt;
 
 use serde_json::{Value, json};
 
-use super::brackets::{Counts, percent};
+use super::counts::{Counts, percent};
 use super::pairing::same_words;
 use crate::base::error::{Error, Result};
 use crate::format::draw::printable;

@@ -5,12 +5,15 @@ mod attachments;
 mod bootstrap;
 mod brackets;
 mod chunks;
+mod counts;
+mod labels;
 mod pairing;
+mod read;
 mod report;
 mod rules;
 
 pub use any::Report;
 pub use attachments::Attachments;
-pub use brackets::{Counts, Score, Tally};
 pub(crate) use chunks::{check_same_sentences, chunk_counts};
+pub use counts::{Counts, Score, Tally};
 pub use pairing::{score, score_trees};

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde_json::{Map, Value, json};
 
-use super::brackets::{BAND, Counts, Score, Tally, percent};
+use super::counts::{BAND, Counts, Score, Tally, percent};
 
 impl Tally {
     /// Each figure with its JSON key and its heading. Rates are over the sentences that were scored.

@@ -12,9 +12,6 @@ use crate::syntax::bracketing::Conventions;
 const COLLINS: &str = "DELETE_LABEL TOP\nDELETE_LABEL ROOT\nDELETE_LABEL -NONE-\nDELETE_LABEL ,\nDELETE_LABEL :\n\
     DELETE_LABEL ``\nDELETE_LABEL ''\nDELETE_LABEL .\nDELETE_LABEL_FOR_LENGTH -NONE-\nEQ_LABEL ADVP PRT";
 
-/// The label over several trees that share a line. No file can hold it, and it is never a bracket.
-pub const WHOLE_LINE: &str = "\n";
-
 #[derive(Default)]
 pub struct Rules {
     /// Whether EVALB's quirks apply: trees are not cleaned, each side's own tags say what is
@@ -71,7 +68,7 @@ impl Rules {
     }
 
     pub fn deletes_phrase(&self, label: &str) -> bool {
-        label == WHOLE_LINE || self.deleted.iter().any(|deleted| self.same_label(deleted, label))
+        self.deleted.iter().any(|deleted| self.same_label(deleted, label))
     }
 
     pub fn adds_to_length(&self, tag: &str) -> bool {

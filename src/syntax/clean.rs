@@ -1,16 +1,19 @@
 //! Turns a tree as published into one to train on: no empty elements, function tags or indices, and
 //! exactly one wrapper.
 
-use super::tree::{Event, ROOT, Tree, TreeBuilder, is_wrapper};
+use std::borrow::Cow;
+
+use super::outline::Outline;
+use super::tree::{ROOT, Tree, TreeBuilder, is_wrapper};
 use crate::base::options::Options;
 use crate::base::settings::{KEEP_FUNCTION_TAGS, STRIP_LEMMAS};
 
 /// Cleans the trees of one file.
+#[derive(Clone)]
 pub struct Cleaner {
     keep_function_tags: bool,
     strip_lemmas: bool,
     historical: bool,
-    builder: TreeBuilder,
     /// In the last tree, the first word of each `S` that had a function tag.
     pub marked_clauses: Vec<u32>,
 }
@@ -23,54 +26,51 @@ impl Cleaner {
             keep_function_tags: options.get(&KEEP_FUNCTION_TAGS),
             strip_lemmas: options.get(&STRIP_LEMMAS),
             historical,
-            builder: TreeBuilder::default(),
             marked_clauses: Vec::new(),
         }
     }
 
     /// The cleaned copy of `raw`.
     pub fn clean(&mut self, raw: &Tree) -> Tree {
-        let historical = self.historical
-            || raw
-                .nodes()
-                .next_back()
-                .is_some_and(|last| last.label() == "ID" && last.parent().is_some_and(|p| p.index() == 0));
-        let wrappers = raw
-            .nodes()
-            .take_while(|node| !node.is_tag() && is_wrapper(node.label()) && node.span().len() == raw.len())
-            .count();
-        self.builder.open(ROOT);
-        self.marked_clauses.clear();
-        // For each open phrase of `raw`, whether it has a copy.
-        let mut copied = Vec::with_capacity(32);
-        for event in raw.events() {
-            match event {
-                Event::Open(node) => {
-                    let copy = node.index() >= wrappers && !matches!(category(node.label()), "" | ROOT);
-                    if copy {
-                        self.builder.open(self.phrase_label(node.label()));
-                    }
-                    if node.label().starts_with("S-") && without_indices(node.label()) != "S" {
-                        self.marked_clauses.push(self.builder.words() as u32);
-                    }
-                    copied.push(copy);
-                }
-                Event::Leaf(tag, word) if is_empty_element(tag, word, historical) => {}
-                // A terminal of a written grammar is its own tag.
-                Event::Leaf("", word) => self.builder.leaf(word, word),
-                Event::Leaf(tag, word) => {
-                    let tag = if historical { without_indices(tag) } else { tag };
-                    self.builder.leaf(tag, if self.strip_lemmas { without_lemma(word) } else { word });
-                }
-                Event::Close if copied.pop() == Some(true) => self.builder.close(),
-                Event::Close => {}
-            }
-        }
-        self.builder.finish()
+        let mut outline = Outline::of(raw);
+        // A terminal of a written grammar is its own tag.
+        outline
+            .leaves
+            .iter_mut()
+            .zip(raw.words())
+            .filter(|(leaf, _)| leaf.tag.is_empty())
+            .for_each(|(leaf, word)| leaf.tag = word);
+        self.clean_outline(&mut outline);
+        outline.to_tree(&mut TreeBuilder::default())
     }
 
-    fn phrase_label<'a>(&self, label: &'a str) -> &'a str {
-        if self.keep_function_tags { without_indices(label) } else { category(label) }
+    /// Cleans an outline, which then has no wrapper.
+    pub fn clean_outline(&mut self, tree: &mut Outline) {
+        let words = tree.leaves.len() as u32;
+        let historical = self.historical
+            || tree.leaves.last().is_some_and(|last| last.tag == "ID")
+                && tree.phrases.iter().filter(|phrase| phrase.end == words).count() == 1;
+        let wrappers =
+            tree.phrases.iter().take_while(|phrase| is_wrapper(phrase.label) && phrase.end - phrase.start == words);
+        tree.phrases.drain(..wrappers.count());
+        tree.retain_leaves(|leaf| !is_empty_element(leaf.tag, &leaf.word, historical));
+        if historical {
+            tree.leaves.iter_mut().for_each(|leaf| leaf.tag = without_indices(leaf.tag));
+        }
+        if self.strip_lemmas {
+            tree.leaves.iter_mut().for_each(|leaf| leaf.word = Cow::Owned(without_lemma(&leaf.word).to_owned()));
+        }
+        self.marked_clauses.clear();
+        tree.phrases.retain_mut(|phrase| {
+            let category = category(phrase.label);
+            if category.len() < phrase.label.len() {
+                if phrase.label.starts_with("S-") && without_indices(phrase.label) != "S" {
+                    self.marked_clauses.push(phrase.start);
+                }
+                phrase.label = if self.keep_function_tags { without_indices(phrase.label) } else { category };
+            }
+            !matches!(category, "" | ROOT)
+        });
     }
 }
 

@@ -7,6 +7,7 @@ pub mod clean;
 pub mod corpus;
 pub mod dependencies;
 pub mod heads;
+pub mod outline;
 pub mod restyle;
 pub mod schemes;
 pub mod sentence;
