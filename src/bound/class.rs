@@ -72,15 +72,13 @@ impl Problem {
         let sentences =
             || strings.sentences.iter().enumerate().filter_map(|(sentence, string)| Some((sentence, (*string)?)));
         sentences().for_each(|(sentence, string)| _ = first.entry(string).or_insert(sentence));
+        // For each string, one that it crosses, and the sentence where it does.
         let mut rivals: Vec<_> = (0..).zip(crossed).map(|(string, within)| Some((string, within?))).collect();
-        strings.crossings(
-            |string| first.contains_key(&string),
-            |[a, b], within| {
-                [(a, b), (b, a)]
-                    .into_iter()
-                    .for_each(|(one, other)| _ = rivals[one as usize].get_or_insert((other, within)))
-            },
-        );
+        let is_sentence = |string| first.contains_key(&string);
+        strings.crossings(is_sentence, |[a, b], within| {
+            rivals[a as usize].get_or_insert((b, within));
+            rivals[b as usize].get_or_insert((a, within));
+        });
         for (sentence, string) in sentences() {
             match rivals[string as usize] {
                 Some((other, within)) => self.clashes.push(Clash { sentence, other: first[&other], within }),
@@ -110,8 +108,9 @@ impl Problem {
             let graph = if self.separated { self.possible_overlaps(weights) } else { self.actual_overlaps(weights) };
             let solution = independent::solve(&graph, stop)?;
             // One of each two added vertices is chosen.
-            (chosen, upper) =
-                (solution.chosen, upper.min(solution.upper - graph.weights[count..].iter().sum::<i64>() / 2));
+            let added = graph.weights[count..].iter().sum::<i64>() / 2;
+            chosen = solution.chosen;
+            upper = upper.min(solution.upper - added);
         }
         chosen.resize(count, false);
         chosen.iter_mut().zip(&self.statuses).for_each(|(chosen, &status)| *chosen |= status == Status::Forced);
@@ -149,9 +148,8 @@ impl Problem {
             let first = weights.len() as u32;
             weights.extend([a.min(b) + 1; 2]);
             edges.push([first, first + 1]);
-            edges.extend(
-                (first..).zip(&sides).flat_map(|(shutter, side)| side.iter().map(move |&string| [string, shutter])),
-            );
+            edges.extend(beginning.iter().map(|&string| [string, first]));
+            edges.extend(ending.iter().map(|&string| [string, first + 1]));
         }
         edges.sort_unstable();
         edges.dedup();

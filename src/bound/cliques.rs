@@ -1,5 +1,7 @@
 //! Cliques of a graph. At most one vertex of each can be chosen, which says more than its edges do one by one.
 
+use std::cmp::Reverse;
+
 use super::graph::Graph;
 
 /// Grows a clique greedily, each time by the common neighbour that comes first in `candidates`, which must
@@ -15,31 +17,28 @@ pub fn grow(graph: &Graph, clique: &mut Vec<u32>, candidates: impl IntoIterator<
 
 /// Cliques that hold every edge between them.
 pub fn cover(graph: &Graph) -> Vec<Vec<u32>> {
-    let mut order: Vec<_> = graph.vertices().collect();
-    order.sort_by_key(|&vertex| graph.around(vertex).len());
+    // The cliques, and those that hold each vertex.
     let (mut cliques, mut holding) = (Vec::<Vec<u32>>::new(), vec![Vec::<usize>::new(); graph.len()]);
+    // For each vertex, the last one visited that shares a clique with it, and the last that is its neighbour.
     let (mut covered_with, mut beside) = (vec![u32::MAX; graph.len()], vec![u32::MAX; graph.len()]);
-    for vertex in order {
-        holding[vertex as usize]
-            .iter()
-            .flat_map(|&clique| &cliques[clique])
-            .for_each(|&other| covered_with[other as usize] = vertex);
+    for vertex in graph.loneliest_first() {
+        for &other in holding[vertex as usize].iter().flat_map(|&clique| &cliques[clique]) {
+            covered_with[other as usize] = vertex;
+        }
         let mut around = graph.around(vertex).to_vec();
         around.iter().for_each(|&other| beside[other as usize] = vertex);
-        around.sort_by_key(|&other| std::cmp::Reverse(graph.around(other).len()));
+        around.sort_by_key(|&other| Reverse(graph.degree(other)));
         for &second in &around {
             if covered_with[second as usize] == vertex {
                 continue;
             }
-            let mut common: Vec<_> = match graph.around(second).len() < 8 * around.len() {
-                true => {
-                    graph.around(second).iter().copied().filter(|&third| beside[third as usize] == vertex).collect()
-                }
-                false => around.iter().copied().filter(|&third| graph.joins(second, third)).collect(),
+            // Either way gives the common neighbours, from whichever list is quicker.
+            let mut common: Vec<_> = if graph.degree(second) < 8 * around.len() {
+                graph.around(second).iter().copied().filter(|&third| beside[third as usize] == vertex).collect()
+            } else {
+                around.iter().copied().filter(|&third| graph.joins(second, third)).collect()
             };
-            common.sort_by_key(|&third| {
-                (covered_with[third as usize] == vertex, std::cmp::Reverse(graph.around(third).len()))
-            });
+            common.sort_by_key(|&third| (covered_with[third as usize] == vertex, Reverse(graph.degree(third))));
             let mut clique = vec![vertex, second];
             grow(graph, &mut clique, common);
             for &member in &clique {

@@ -22,6 +22,7 @@ const OVERFULL: f64 = 1.02;
 
 pub struct Dual<'a> {
     graph: &'a Graph,
+    /// Each with its price.
     cliques: Vec<(Vec<u32>, f64)>,
     shares: Vec<f64>,
     profits: Vec<f64>,
@@ -38,8 +39,8 @@ impl<'a> Dual<'a> {
 
     /// The most that a set can weigh, or one with a given vertex. It leaves room for rounding.
     pub fn bound(&self, with: Option<u32>) -> i64 {
-        (self.bound * (1.0 + 1e-11) + 1e-6 + with.map_or(0.0, |vertex| self.profits[vertex as usize].min(0.0))).floor()
-            as i64
+        let loss = with.map_or(0.0, |vertex| self.profits[vertex as usize].min(0.0));
+        (self.bound * (1.0 + 1e-11) + 1e-6 + loss).floor() as i64
     }
 
     pub fn most_profitable(&self) -> impl Iterator<Item = u32> + use<> {
@@ -86,10 +87,10 @@ impl<'a> Dual<'a> {
     /// Drops the cliques without a price, and adds for each vertex the fullest that it finds, if that is overfull.
     fn separate(&mut self, stop: Stop) {
         self.cliques.retain(|(_, price)| *price > 0.0);
-        let (graph, share, mut found) = (self.graph, |vertex: u32| self.shares[vertex as usize], Vec::new());
-        for vertex in
-            graph.vertices().take_while(|vertex| vertex % 1024 > 0 || !stop()).filter(|&vertex| share(vertex) > 0.01)
-        {
+        let (graph, mut found) = (self.graph, Vec::new());
+        let share = |vertex: u32| self.shares[vertex as usize];
+        let vertices = graph.vertices().take_while(|vertex| vertex % 1024 > 0 || !stop());
+        for vertex in vertices.filter(|&vertex| share(vertex) > 0.01) {
             let mut around: Vec<_> =
                 graph.around(vertex).iter().copied().filter(|&other| share(other) > 1e-4).collect();
             around.sort_unstable_by(|&a, &b| share(b).total_cmp(&share(a)));

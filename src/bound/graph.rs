@@ -33,6 +33,12 @@ impl Graph {
         order.into_iter()
     }
 
+    pub fn loneliest_first(&self) -> Vec<u32> {
+        let mut order: Vec<_> = self.vertices().collect();
+        order.sort_by_key(|&vertex| self.degree(vertex));
+        order
+    }
+
     pub fn edges(&self) -> usize {
         self.neighbours.iter().map(Vec::len).sum::<usize>() / 2
     }
@@ -48,8 +54,13 @@ impl Graph {
     }
 
     #[inline]
+    pub fn degree(&self, vertex: u32) -> usize {
+        self.around(vertex).len()
+    }
+
+    #[inline]
     pub fn joins(&self, a: u32, b: u32) -> bool {
-        let (a, b) = if self.around(a).len() < self.around(b).len() { (a, b) } else { (b, a) };
+        let (a, b) = if self.degree(a) < self.degree(b) { (a, b) } else { (b, a) };
         self.around(a).binary_search(&b).is_ok()
     }
 
@@ -59,28 +70,31 @@ impl Graph {
 
     /// The connected parts among the vertices that weigh something, smallest first, each with its vertices here.
     pub fn components(&self) -> Vec<(Vec<u32>, Self)> {
-        let (mut numbers, mut parts) = (vec![None; self.len()], Vec::new());
+        let (mut seen, mut parts) = (vec![false; self.len()], Vec::new());
         for first in self.vertices() {
             let (mut vertices, mut pending) = (Vec::new(), vec![first]);
             while let Some(vertex) = pending.pop() {
-                if self.weight(vertex) > 0 && numbers[vertex as usize].replace(0).is_none() {
+                if self.weight(vertex) > 0 && !std::mem::replace(&mut seen[vertex as usize], true) {
                     vertices.push(vertex);
                     pending.extend(self.around(vertex));
                 }
             }
-            parts.extend((!vertices.is_empty()).then_some(vertices));
+            if !vertices.is_empty() {
+                vertices.sort_unstable();
+                parts.push(vertices);
+            }
         }
         parts.sort_by_key(Vec::len);
-        let part = |mut vertices: Vec<u32>| {
-            vertices.sort_unstable();
-            (0..).zip(&vertices).for_each(|(number, &vertex)| numbers[vertex as usize] = Some(number));
-            let around =
-                |&vertex: &u32| self.around(vertex).iter().filter_map(|&other| numbers[other as usize]).collect();
-            let graph = Self {
-                weights: vertices.iter().map(|&vertex| self.weight(vertex)).collect(),
-                neighbours: vertices.iter().map(around).collect(),
-            };
-            (vertices, graph)
+        // The number of each vertex within its part.
+        let mut numbers = vec![None; self.len()];
+        for (number, &vertex) in parts.iter().flat_map(|vertices| (0..).zip(vertices)) {
+            numbers[vertex as usize] = Some(number);
+        }
+        let around = |&vertex: &u32| self.around(vertex).iter().filter_map(|&other| numbers[other as usize]).collect();
+        let part = |vertices: Vec<u32>| {
+            let weights = vertices.iter().map(|&vertex| self.weight(vertex)).collect();
+            let neighbours = vertices.iter().map(around).collect();
+            (vertices, Self { weights, neighbours })
         };
         parts.into_iter().map(part).collect()
     }

@@ -11,14 +11,20 @@ use super::reduce::Reduced;
 use super::{cliques, programme};
 use crate::base::error::Result;
 
-/// The largest part that goes to HiGHS, in vertices and in edges.
-const LARGEST: [usize; 2] = [6000, 100_000];
+/// The largest part that goes to HiGHS.
+const LARGEST: Size = Size { vertices: 6000, edges: 100_000 };
 /// The temperatures of the prices, in units of a light vertex's weight, and that below which sets are read off them.
 const HOTTEST: f64 = 20.0;
 const COLDEST: f64 = 0.01;
 const COOLING: f64 = 0.7;
 const COOL: f64 = 0.1;
 const LOCAL_WORK: usize = 2_000_000;
+
+#[derive(Clone, Copy, Default)]
+struct Size {
+    vertices: usize,
+    edges: usize,
+}
 
 /// Says when to end with the best so far.
 pub type Stop<'a> = &'a dyn Fn() -> bool;
@@ -36,7 +42,7 @@ pub fn solve(graph: &Graph, stop: Stop) -> Result<Solution> {
 
 struct Search<'a> {
     stop: Stop<'a>,
-    largest: [usize; 2],
+    largest: Size,
 }
 
 impl Search<'_> {
@@ -51,19 +57,18 @@ impl Search<'_> {
             upper += own.upper;
         }
         reduced.restore(&mut chosen);
-        Ok(Solution {
-            chosen: Local::new(graph, graph.vertices().filter(|&vertex| chosen[vertex as usize])).chosen,
-            upper,
-        })
+        let improved = Local::new(graph, graph.vertices().filter(|&vertex| chosen[vertex as usize]));
+        Ok(Solution { chosen: improved.chosen, upper })
     }
 
+    /// The same for a connected graph that cannot be reduced.
     fn connected(&self, graph: &Graph, floor: i64) -> Result<Solution> {
         let mut best =
             Solution { chosen: Local::new(graph, graph.heaviest_first()).chosen, upper: graph.weights.iter().sum() };
         if (self.stop)() {
             return Ok(best);
         }
-        if graph.len() <= self.largest[0] && graph.edges() <= self.largest[1] {
+        if graph.len() <= self.largest.vertices && graph.edges() <= self.largest.edges {
             let (chosen, bound) = programme::solve(graph, &cliques::cover(graph), &best.chosen, self.stop)?;
             return Ok(Solution { chosen, upper: bound.map_or(best.upper, |bound| bound.min(best.upper)) });
         }
@@ -131,9 +136,12 @@ mod tests {
             let pairs = (0..size).flat_map(|a| (0..a).map(move |b| [a, b]));
             let graph = Graph::new(weights, pairs.filter(|_| random.f64() < density));
             let optimum = heaviest(&graph, (1 << size) - 1);
-            for (largest, patience) in
-                [(LARGEST, usize::MAX), ([0, 0], usize::MAX), (LARGEST, case % 8), ([0, 0], case * case / 10)]
-            {
+            for (largest, patience) in [
+                (LARGEST, usize::MAX),
+                (Size::default(), usize::MAX),
+                (LARGEST, case % 8),
+                (Size::default(), case * case / 10),
+            ] {
                 let asked = Cell::new(0);
                 let stop = || asked.replace(asked.get() + 1) >= patience;
                 let Solution { chosen, upper } = Search { stop: &stop, largest }.above(&graph, -1).unwrap();

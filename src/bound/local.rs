@@ -13,6 +13,7 @@ pub struct Local<'a> {
     blocked: Vec<i64>,
     /// Vertices that may have come to outweigh those.
     pending: Vec<u32>,
+    /// The vertices that have changed since the last perturbation began.
     flips: Vec<u32>,
     work: usize,
 }
@@ -53,17 +54,18 @@ impl<'a> Local<'a> {
         }
     }
 
+    /// Takes each pending vertex that outweighs its chosen neighbours, unless that would change the one `held`.
     fn descend(&mut self, held: Option<u32>) {
         let mut put_off = Vec::new();
         while let Some(vertex) = self.pending.pop() {
             if self.chosen[vertex as usize] || self.graph.weight(vertex) <= self.blocked[vertex as usize] {
                 continue;
             }
-            match held
-                .is_some_and(|held| held == vertex || self.chosen[held as usize] && self.graph.joins(held, vertex))
-            {
-                true => put_off.push(vertex),
-                false => self.force(vertex),
+            let would_undo = |held| held == vertex || self.chosen[held as usize] && self.graph.joins(held, vertex);
+            if held.is_some_and(would_undo) {
+                put_off.push(vertex);
+            } else {
+                self.force(vertex);
             }
         }
         self.pending.append(&mut put_off);
@@ -88,6 +90,7 @@ impl<'a> Local<'a> {
             }
         }
         self.flips.push(vertex);
-        (self.total, self.work) = (self.total + change, self.work + 1 + self.graph.around(vertex).len());
+        self.total += change;
+        self.work += 1 + self.graph.degree(vertex);
     }
 }

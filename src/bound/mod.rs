@@ -4,11 +4,13 @@
 
 mod class;
 mod cliques;
+mod clock;
 mod dual;
 mod graph;
 mod independent;
 mod local;
 mod optima;
+mod print;
 #[cfg_attr(not(feature = "highs"), path = "no_programme.rs")]
 mod programme;
 mod reduce;

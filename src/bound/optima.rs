@@ -4,6 +4,7 @@ use super::class::Problem;
 use super::independent::{Solution, Stop};
 use crate::base::error::Result;
 use crate::score::Counts;
+use crate::syntax::bracketing::Bracketing;
 
 /// A set of strings in the class.
 #[derive(Clone)]
@@ -11,6 +12,18 @@ pub struct Set {
     pub chosen: Vec<bool>,
     pub hits: i64,
     pub misses: i64,
+}
+
+impl Set {
+    pub fn w(&self) -> i64 {
+        self.hits - self.misses
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Branching {
+    Left,
+    Right,
 }
 
 /// What a set is scored against: the gold spans, and further brackets that are always right.
@@ -21,6 +34,28 @@ pub struct Gold {
 }
 
 impl Gold {
+    /// The gold spans alone, and with one more for each sentence of two or more words.
+    pub fn without_and_with_root(sentences: &[Bracketing]) -> [Self; 2] {
+        let spans = sentences.iter().map(|sentence| sentence.spans.len() as i64).sum();
+        let roots = sentences.iter().filter(|sentence| sentence.tagged.len() > 1).count() as i64;
+        [0, roots].map(|further| Self { spans, further })
+    }
+
+    /// The score of binary trees that always branch to one side.
+    pub fn baseline(self, sentences: &[Bracketing], branching: Branching) -> Counts {
+        let (mut hits, mut spans) = (0, 0);
+        for sentence in sentences {
+            let words = sentence.tagged.len();
+            let is_hit = |&&[start, end]: &&[u32; 2]| match branching {
+                Branching::Left => start == 0,
+                Branching::Right => end as usize == words,
+            };
+            hits += sentence.spans.iter().filter(is_hit).count() as i64;
+            spans += words.saturating_sub(2) as i64;
+        }
+        self.counts(hits, spans - hits)
+    }
+
     pub fn counts(self, hits: i64, misses: i64) -> Counts {
         let [gold, test, matched] = [self.spans, hits + misses, hits].map(|count| (count + self.further) as usize);
         Counts { gold, test, matched }
@@ -73,6 +108,36 @@ impl Problem {
                 return Ok(Optimum { upper: if margin == 0 { gold.f1(&set) } else { upper }, set });
             }
             set = found.set;
+        }
+    }
+}
+
+/// The optimum of each measure.
+pub struct Optima {
+    pub w: Optimum<i64>,
+    /// Without and with the root.
+    pub f1: [Optimum<f64>; 2],
+    pub hits: Optimum<i64>,
+}
+
+impl Optima {
+    /// Lets each measure have the best of all the sets, and F1 the paper's bound. This matters only where a search
+    /// was cut short.
+    pub fn share(&mut self, golds: [Gold; 2]) {
+        let sets = [&self.w.set, &self.f1[0].set, &self.f1[1].set, &self.hits.set].map(Set::clone);
+        let improve = |own: &mut Set, measure: &dyn Fn(&Set) -> f64| {
+            for set in &sets {
+                if measure(set) > measure(own) {
+                    own.clone_from(set);
+                }
+            }
+        };
+        improve(&mut self.w.set, &|set| set.w() as f64);
+        improve(&mut self.hits.set, &|set| set.hits as f64);
+        self.w.upper = self.w.upper.min(self.hits.upper);
+        for (optimum, gold) in self.f1.iter_mut().zip(golds) {
+            improve(&mut optimum.set, &|set| gold.f1(set));
+            optimum.upper = optimum.upper.min(gold.bound(self.w.upper, self.hits.upper).f1());
         }
     }
 }

@@ -25,16 +25,16 @@ pub struct Reduced {
     trail: Vec<Undo>,
     queue: VecDeque<u32>,
     queued: Vec<bool>,
+    /// For each vertex, the last one whose neighbours were tested for dominance, and that had it among them.
     marks: Vec<u32>,
 }
 
 impl Reduced {
     /// Reduces until no rule applies, or `stop` says so.
     pub fn new(graph: Graph, stop: Stop) -> Self {
-        let mut order: Vec<_> = graph.vertices().collect();
-        order.sort_by_key(|&vertex| graph.around(vertex).len());
+        let queue = graph.loneliest_first().into();
         let (queued, marks) = (vec![true; graph.len()], vec![u32::MAX; graph.len()]);
-        let mut this = Self { graph, offset: 0, trail: Vec::new(), queue: order.into(), queued, marks };
+        let mut this = Self { graph, offset: 0, trail: Vec::new(), queue, queued, marks };
         while !this.queue.is_empty() && !stop() {
             for _ in 0..this.queue.len().min(256) {
                 let vertex = this.queue.pop_front().expect("it has so many");
@@ -106,7 +106,7 @@ impl Reduced {
         around.iter().for_each(|&other| self.marks[other as usize] = vertex);
         for &other in around {
             let (weight, own) = (self.graph.weight(vertex), self.graph.weight(other));
-            if own > weight || self.graph.around(other).len() > 8 * around.len() {
+            if own > weight || self.graph.degree(other) > 8 * around.len() {
                 continue;
             }
             let shared = self.graph.around(other).iter().filter(|&&third| self.marks[third as usize] == vertex);

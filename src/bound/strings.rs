@@ -73,7 +73,9 @@ impl Strings {
                     let span = [start as u32, (start + taken - left - right) as u32];
                     if span != [0, length as u32] {
                         let own = &mut all[string as usize];
-                        *if sentence.spans.binary_search(&span).is_ok() { &mut own.hits } else { &mut own.misses } += 1;
+                        let is_gold = sentence.spans.binary_search(&span).is_ok();
+                        own.hits += i64::from(is_gold);
+                        own.misses += i64::from(!is_gold);
                         found.push(Occurrence { span, string });
                     }
                 }
@@ -94,12 +96,8 @@ impl Strings {
         let (left, rest) = self.symbols(string).split_at(self.context[0]);
         let (own, right) = rest.split_at(rest.len() - self.context[1]);
         let names = |symbols: &[u32]| {
-            symbols
-                .iter()
-                .map(|&symbol| self.alphabet.name(symbol))
-                .filter(|&name| name != EDGE)
-                .collect::<Vec<_>>()
-                .join(" ")
+            let names = symbols.iter().map(|&symbol| self.alphabet.name(symbol));
+            names.filter(|&name| name != EDGE).collect::<Vec<_>>().join(" ")
         };
         [left, own, right].map(names)
     }
