@@ -32,6 +32,12 @@ impl Item {
     }
 }
 
+/// One span of a [cover](Chart::cover), with the items of the symbols that derive it.
+pub struct Piece {
+    pub start: usize,
+    pub items: Vec<Item>,
+}
+
 /// The spans of one state that share a start or, for a symbol, also those that share an end. Line 0 has none.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Line {
@@ -61,20 +67,28 @@ pub struct Chart {
     /// The other ends of each line's spans.
     pub(super) bits: Vec<u64>,
     pub(super) ways: Vec<Way>,
+    /// Each prefix and end that has been found from the present start, and not yet followed.
     pending: Vec<[u32; 2]>,
     /// How many spans of states there are.
     pub size: usize,
 }
 
-/// The positions in a set.
-pub(super) fn members(blocks: impl Iterator<Item = u64>) -> impl Iterator<Item = u32> {
-    (0..).step_by(64).zip(blocks).flat_map(|(base, mut block): (u32, u64)| {
-        std::iter::from_fn(move || {
-            let bit = (block != 0).then(|| base + block.trailing_zeros());
-            block &= block.wrapping_sub(1);
-            bit
-        })
+/// The positions in one block of a set.
+#[inline(always)]
+pub(super) fn positions(block: usize, mut bits: u64) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        if bits == 0 {
+            return None;
+        }
+        let position = 64 * block as u32 + bits.trailing_zeros();
+        bits &= bits - 1;
+        Some(position)
     })
+}
+
+/// The positions in a set.
+pub(super) fn members(set: &[u64]) -> impl Iterator<Item = u32> {
+    set.iter().enumerate().flat_map(|(block, &bits)| positions(block, bits))
 }
 
 impl Chart {
@@ -100,14 +114,21 @@ impl Chart {
         Ok(())
     }
 
+    /// Fills the chart for a sentence of terminals, and says whether `symbol` derives all of it.
+    pub fn recognise(&mut self, index: &Index, symbol: u32, words: &[u32], budget: &Budget) -> Result<bool, Stop> {
+        let leaves: Vec<_> = Leaf::of(words.iter().copied()).collect();
+        self.fill(index, words.len(), &leaves, budget)?;
+        Ok(self.derives(symbol, 0, words.len() as u32))
+    }
+
     /// Whether a state derives the words from `start` up to `end`.
     pub fn derives(&self, state: u32, start: u32, end: u32) -> bool {
         self.has(self.line(state, start), end)
     }
 
-    /// The fewest spans that cover the sentence, each one word or derived from a symbol: the start of each, and its items.
-    /// Of equal covers it gives the one whose later spans are longest.
-    pub fn cover(&self, index: &Index) -> Vec<(usize, Vec<Item>)> {
+    /// The fewest spans that cover the sentence, each one word or derived from a symbol. Of equal covers it gives the
+    /// one whose later spans are longest.
+    pub fn cover(&self, index: &Index) -> Vec<Piece> {
         let mut starting = vec![Vec::new(); self.words + 1];
         for (number, line) in self.lines.iter().enumerate().skip(1).filter(|(_, line)| line.key < index.root) {
             starting[line.position as usize].push(number);
@@ -115,16 +136,19 @@ impl Chart {
         // From each position, the number of spans still needed and the end of the first.
         let mut best = vec![(0, 0); self.words + 1];
         for start in (0..self.words).rev() {
-            let ends = starting[start].iter().flat_map(|&line| members(self.set(line).iter().copied()));
+            let ends = starting[start].iter().flat_map(|&line| members(self.set(line)));
             let ends = ends.filter(|&end| end as usize > start).chain([start as u32 + 1]);
             best[start] = ends.map(|end| (best[end as usize].0 + 1, end)).min().expect("one word is always a span");
         }
-        let starts = std::iter::successors(Some(0), |&start| Some(best[start].1 as usize)).take(best[0].0);
-        let span = |start: usize| {
-            let lines = starting[start].iter().filter(|&&line| self.has(line, best[start].1));
-            (start, lines.map(|&line| Item::new(self.lines[line].key, [start as u32, best[start].1])).collect())
-        };
-        starts.map(span).collect()
+        let (mut cover, mut start) = (Vec::new(), 0);
+        while start < self.words {
+            let (_, end) = best[start];
+            let lines = starting[start].iter().filter(|&&line| self.has(line, end));
+            let items = lines.map(|&line| Item::new(self.lines[line].key, [start as u32, end])).collect();
+            cover.push(Piece { start, items });
+            start = end as usize;
+        }
+        cover
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -199,19 +223,15 @@ impl Chart {
         let (line, is_new) = self.open(state, start);
         if is_new {
             for &rule in &index.prefix(state).completes {
-                self.add_way(index.rules[rule as usize].left, start, |next| Way::Rule {
-                    rule,
-                    prefix: line as u32,
-                    next,
-                });
+                let left = index.rules[rule as usize].left;
+                self.add_way(left, start, |next| Way::Rule { rule, prefix: line as u32, next });
             }
         }
         let known = &mut self.bits[line * self.blocks + block];
-        let mut new = ends & !*known;
+        let new = ends & !*known;
         *known |= new;
-        while new != 0 {
-            self.pending.push([state, 64 * block as u32 + new.trailing_zeros()]);
-            new &= new - 1;
+        for end in positions(block, new) {
+            self.pending.push([state, end]);
         }
     }
 

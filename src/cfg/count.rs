@@ -44,11 +44,12 @@ pub fn count(forest: &Forest, root: u32, budget: &Budget) -> Result<TreeCount, S
     }
     // The average cell has well under half the bits of the root.
     budget.check_bytes(forest.len() * (64 + bits as usize / 16))?;
-    total(forest, root, [BigUint::ZERO, 1_u8.into()], |sum, a, b| *sum += a * b, |sum| sum, budget)
-        .map(Some)
-        .map(TreeCount)
+    let exact =
+        total(forest, root, [BigUint::ZERO, BigUint::from(1_u8)], |sum, a, b| *sum += a * b, |sum| sum, budget)?;
+    Ok(TreeCount(Some(exact)))
 }
 
+/// The number of trees of `root`, in any arithmetic.
 fn total<T: Clone>(
     forest: &Forest,
     root: u32,

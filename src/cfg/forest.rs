@@ -1,7 +1,7 @@
 //! The part of a chart that some whole tree uses. Each span of a state is a numbered *cell*. Edges are not
 //! stored: ANDing the ends of a prefix with the starts of a symbol lists them again whenever they are needed.
 
-use super::chart::{Chart, Item, Way, members};
+use super::chart::{Chart, Item, Way, members, positions};
 use super::index::Index;
 use crate::base::budget::{Budget, Stop};
 
@@ -28,6 +28,14 @@ pub struct Edge {
     pub children: [u32; 2],
 }
 
+/// A cell in its [group](Forest::groups).
+#[derive(Clone, Copy)]
+pub struct Member {
+    pub cell: u32,
+    /// Flips from one group to the next.
+    parity: bool,
+}
+
 /// The memory of a forest, which serves one sentence after another.
 #[derive(Default)]
 pub struct Cells {
@@ -36,9 +44,10 @@ pub struct Cells {
     /// For each line, what to add to a position to get its cell.
     offsets: Vec<u32>,
     items: Vec<Item>,
-    /// The cells, each after those it is made from, but for cycles. The flag flips from one group to the next.
-    order: Vec<(u32, bool)>,
+    /// The cells, each after those it is made from, but for cycles.
+    order: Vec<Member>,
     pending: Vec<Item>,
+    /// The [`sort_key`] of each item that is used.
     keys: Vec<u64>,
 }
 
@@ -58,6 +67,19 @@ fn place(index: &Index, chart: &Chart, item: Item) -> (usize, u32) {
     } else {
         (chart.line(item.state, start), end)
     }
+}
+
+/// An item as a number that sorts by width, start and rank, and so after those of the items it is made from.
+#[inline]
+fn sort_key(index: &Index, item: Item) -> u64 {
+    let [start, end] = item.span.map(u64::from);
+    (end - start) << 48 | start << 32 | u64::from(index.ranks[item.state as usize])
+}
+
+#[inline]
+fn item_of(index: &Index, key: u64) -> Item {
+    let (width, start, rank) = ((key >> 48) as u32, u32::from((key >> 32) as u16), key as u32);
+    Item::new(index.by_rank[rank as usize], [start, start + width])
 }
 
 impl Cells {
@@ -81,8 +103,7 @@ impl Cells {
                 budget.check_bytes(2 * chart.bytes() + self.keys.len() * CELL_BYTES)?;
                 self.keys.try_reserve(4096)?;
             }
-            let [start, end] = item.span.map(u64::from);
-            self.keys.push((end - start) << 48 | start << 32 | u64::from(index.ranks[item.state as usize]));
+            self.keys.push(sort_key(index, item));
             self.mark_children(index, chart, item);
         }
         self.number(index, chart, budget)?;
@@ -98,11 +119,10 @@ impl Cells {
     #[inline]
     fn mark_block(&mut self, chart: &Chart, line: usize, block: usize, bits: u64, item: impl Fn(u32) -> Item) {
         let used = &mut self.used[line * chart.blocks + block];
-        let mut new = bits & !*used;
+        let new = bits & !*used;
         *used |= new;
-        while new != 0 {
-            self.pending.push(item(64 * block as u32 + new.trailing_zeros()));
-            new &= new - 1;
+        for position in positions(block, new) {
+            self.pending.push(item(position));
         }
     }
 
@@ -131,7 +151,8 @@ impl Cells {
         self.offsets.clear();
         self.offsets.extend(self.used.chunks_exact(chart.blocks).map(|set| {
             let Some(top) = set.iter().rposition(|&block| block != 0) else { return 0 };
-            let (first, last) = (members(set.iter().copied()).next().unwrap_or(0), 64 * top as u32 + set[top].ilog2());
+            let first = members(set).next().unwrap_or(0);
+            let last = 64 * top as u32 + set[top].ilog2();
             let offset = (count as u32).wrapping_sub(first);
             count += (last - first + 1) as usize;
             offset
@@ -143,16 +164,16 @@ impl Cells {
         self.order.clear();
         self.order.try_reserve(self.keys.len())?;
         self.keys.sort_unstable();
-        let (mut group, mut flag) = (None, false);
+        let (mut last_group, mut parity) = (None, false);
         for &key in &self.keys {
-            let start = u32::from((key >> 32) as u16);
-            let item = Item::new(index.by_rank[key as u32 as usize], [start, start + (key >> 48) as u32]);
+            let item = item_of(index, key);
             let (line, position) = place(index, chart, item);
             let cell = self.offsets[line].wrapping_add(position);
             self.items[cell as usize] = item;
-            let own = Some((item.span, index.cycles[item.state as usize]));
-            (flag, group) = (flag ^ (own != group), own);
-            self.order.push((cell, flag));
+            let group = Some((item.span, index.cycles[item.state as usize]));
+            parity ^= group != last_group;
+            last_group = group;
+            self.order.push(Member { cell, parity });
         }
         Ok(())
     }
@@ -215,21 +236,18 @@ impl Forest<'_> {
         }
         let [left, right] = halves(index, chart, item);
         for block in usize::from(item.span[0]) / 64..=usize::from(item.span[1]) / 64 {
-            let mut splits = chart.set(left)[block] & chart.set(right)[block];
-            while splits != 0 {
-                let split = 64 * block as u32 + splits.trailing_zeros();
+            for split in positions(block, chart.set(left)[block] & chart.set(right)[block]) {
                 visit(Edge { made: Made::Join, children: [at(left, split), at(right, split)] });
-                splits &= splits - 1;
             }
         }
     }
 
     /// The cells from the bottom up, one at a time, except that those of a cycle come together.
-    pub fn groups(&self) -> impl DoubleEndedIterator<Item = &[(u32, bool)]> {
-        self.cells.order.chunk_by(|a, b| a.1 == b.1)
+    pub fn groups(&self) -> impl DoubleEndedIterator<Item = &[Member]> {
+        self.cells.order.chunk_by(|a, b| a.parity == b.parity)
     }
 
-    /// Gives each cell the sum over its edges, going round each cycle until `same` says that nothing moves.
+    /// Gives each cell its `value_of` those below it, going round each cycle until `same` says that nothing moves.
     #[inline]
     pub fn evaluate<T: Clone>(
         &self,
@@ -249,7 +267,7 @@ impl Forest<'_> {
             }
             for _ in 0..MOST_ROUNDS {
                 let mut settled = true;
-                for &(cell, _) in group {
+                for &Member { cell, .. } in group {
                     let value = value_of(cell, values);
                     settled &= group.len() == 1 || same(&value, &values[cell as usize]);
                     values[cell as usize] = value;

@@ -21,6 +21,7 @@ pub struct Prefix {
     pub completes: Vec<u32>,
 }
 
+/// A rule without its right side, which the trie holds.
 #[derive(Clone, Copy, Debug)]
 pub struct Weighed {
     pub left: u32,
@@ -116,9 +117,13 @@ impl Index {
         found
     }
 
+    /// Finds the openings, and orders the states by what each needs over one and the same span.
     fn rank(&mut self) {
-        let (empty, mut needs) = (self.deriving([].into_iter()), DiGraph::<(), ()>::default());
-        (0..self.states()).for_each(|_| _ = needs.add_node(()));
+        let empty = self.deriving(std::iter::empty());
+        let mut needs = DiGraph::<(), ()>::default();
+        for _ in 0..self.states() {
+            needs.add_node(());
+        }
         for (state, prefix) in (self.root..).zip(&self.prefixes) {
             needs.extend_with_edges(prefix.completes.iter().map(|&rule| (self.rules[rule as usize].left, state)));
             if state > self.root && empty[prefix.shorter as usize] {

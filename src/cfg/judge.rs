@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::chart::{Chart, Leaf};
+use super::chart::Chart;
 use super::rules::Cfg;
 use super::sample::Sampler;
 use crate::base::budget::Budget;
@@ -32,7 +32,7 @@ impl Cfg {
                 record("f1", json!(2.0 * precision * recall / (precision + recall).max(f64::MIN_POSITIVE)));
             }
             if let Some(corpus) = held_out {
-                let fit = self.fit(corpus, &corpus.distinct()?, false, options, (watch, share))?;
+                let fit = self.fit(corpus, &corpus.distinct()?, false, options, watch, share)?;
                 record("sentences", json!(corpus.len()));
                 record("parsed", json!(fit.sentences));
                 record("log_likelihood", json!(fit.log_likelihood));
@@ -53,9 +53,8 @@ impl Cfg {
             watch.advance(share / samples as f64)?;
             let words = sampler.draw()?.into_iter().map(|word| self.word(other.names.name(word)));
             if let Some(words) = words.collect::<Option<Vec<_>>>() {
-                let leaves: Vec<_> = Leaf::of(words).collect();
-                chart.fill(&self.index, leaves.len(), &leaves, &budget).map_err(|stop| stop.error(options))?;
-                accepted += u32::from(chart.derives(self.start, 0, leaves.len() as u32));
+                let recognised = chart.recognise(&self.index, self.start, &words, &budget);
+                accepted += u32::from(recognised.map_err(|stop| stop.error(options))?);
             }
         }
         Ok(100.0 * f64::from(accepted) / samples as f64)

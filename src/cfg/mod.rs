@@ -8,7 +8,7 @@ pub mod forest;
 pub mod index;
 mod judge;
 pub mod ranked;
-pub mod reestimate;
+mod reestimate;
 pub mod rules;
 mod sample;
 mod specialise;

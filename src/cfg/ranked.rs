@@ -1,7 +1,8 @@
 //! The trees of a forest, likeliest first.
 
-use super::chart::Item;
-use super::forest::{Edge, Forest, Made, NOTHING};
+use super::chart::{Chart, Item, Piece};
+use super::forest::{Cells, Edge, Forest, Made, NOTHING};
+use super::index::Index;
 use crate::base::budget::{Budget, Stop};
 use crate::numeric::kbest::{Hypergraph, Ranker};
 
@@ -88,4 +89,18 @@ impl<'a> Ranked<'a> {
         let top = cells.min_by(|&a, &b| self.best[b as usize].total_cmp(&self.best[a as usize]));
         top.map_or(Ok(None), |cell| self.nth(cell, 0, budget))
     }
+}
+
+/// The likeliest tree of each piece of a cover, or `None` for one without items. `cells` and `best` are memory to use.
+pub fn likeliest_pieces(
+    index: &Index,
+    chart: &Chart,
+    cover: &[Piece],
+    cells: &mut Cells,
+    best: &mut Vec<f64>,
+    budget: &Budget,
+) -> Result<Vec<Option<Vec<Step>>>, Stop> {
+    let roots: Vec<_> = cover.iter().flat_map(|piece| &piece.items).copied().collect();
+    let mut ranked = Ranked::new(cells.select(index, chart, &roots, budget)?, best, budget)?;
+    cover.iter().map(|piece| ranked.likeliest(&piece.items, budget)).collect()
 }

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::chart::{Chart, Item, Leaf};
+use super::chart::{Chart, Item};
 use super::forest::{Cells, Made};
 use super::rules::{Cfg, Rules};
 use super::sums::Sums;
@@ -29,6 +29,22 @@ pub struct Fit {
     counts: Vec<f64>,
 }
 
+impl Fit {
+    fn add(&mut self, other: Self) {
+        self.sentences += other.sentences;
+        self.words += other.words;
+        self.log_likelihood += other.log_likelihood;
+        self.counts.iter_mut().zip(other.counts).for_each(|(count, more)| *count += more);
+    }
+}
+
+#[derive(Default)]
+struct Scratch {
+    chart: Chart,
+    cells: Cells,
+    sums: Sums,
+}
+
 impl Cfg {
     /// The grammar after iterations of EM, and the fit of the last grammar before it. A rule that no sentence
     /// uses is dropped, unless no sentence uses its left side either.
@@ -37,7 +53,7 @@ impl Cfg {
         threads::run(threads::count(options), options, pool_thread, |watch| {
             let (mut cfg, mut last) = (self.clone(), Fit { log_likelihood: f64::NEG_INFINITY, ..Fit::default() });
             for _ in 0..iterations {
-                let fit = cfg.fit(corpus, &distinct, true, options, (watch, 1.0 / iterations as f64))?;
+                let fit = cfg.fit(corpus, &distinct, true, options, watch, 1.0 / iterations as f64)?;
                 if fit.sentences == 0 {
                     return Err(corpus.blame(Error::input("the grammar generates none of the sentences")));
                 }
@@ -60,52 +76,50 @@ impl Cfg {
         distinct: &[Distinct],
         with_counts: bool,
         options: &Options,
-        (watch, share): (&Watch, f64),
+        watch: &Watch,
+        share: f64,
     ) -> Result<Fit> {
         let terminals: Vec<_> = corpus.vocabulary.iter().map(|word| self.word(word)).collect();
         let budget = Budget::for_chart(options);
+        let empty =
+            || Fit { counts: vec![0.0; if with_counts { self.productions.len() } else { 0 }], ..Fit::default() };
         let part = |sentences: &[Distinct]| {
-            let (mut fit, mut scratch) = (Fit::default(), Default::default());
-            fit.counts.resize(if with_counts { self.productions.len() } else { 0 }, 0.0);
+            let (mut fit, mut scratch) = (empty(), Scratch::default());
             for sentence in sentences {
                 watch.advance(share / distinct.len() as f64)?;
-                if let Some(words) = sentence.words.iter().map(|&word| terminals[word as usize]).collect() {
+                let words: Option<Vec<_>> = sentence.words.iter().map(|&word| terminals[word as usize]).collect();
+                if let Some(words) = words {
                     let refusal = |stop: Stop| corpus.blame(stop.error(options).at_line(sentence.line));
-                    self.add(words, sentence.count, &mut fit, &mut scratch, &budget).map_err(refusal)?;
+                    self.fit_sentence(&words, sentence.count, &mut fit, &mut scratch, &budget).map_err(refusal)?;
                 }
             }
             Ok(fit)
         };
         let parts: Vec<Result<Fit>> = distinct.par_chunks(distinct.len().div_ceil(PARTS)).map(part).collect();
-        parts.into_iter().try_fold(Fit::default(), |total, part| {
-            let mut part = part?;
-            part.counts.iter_mut().zip(total.counts).for_each(|(count, earlier)| *count += earlier);
-            Ok(Fit {
-                sentences: total.sentences + part.sentences,
-                words: total.words + part.words,
-                log_likelihood: total.log_likelihood + part.log_likelihood,
-                counts: part.counts,
-            })
-        })
+        let mut total = empty();
+        for part in parts {
+            total.add(part?);
+        }
+        Ok(total)
     }
 
-    fn add(
+    /// Adds a sentence that occurs `count` times to `fit`, if the grammar generates it.
+    fn fit_sentence(
         &self,
-        words: Vec<u32>,
+        words: &[u32],
         count: usize,
         fit: &mut Fit,
-        (chart, cells, sums): &mut (Chart, Cells, Sums),
+        Scratch { chart, cells, sums }: &mut Scratch,
         budget: &Budget,
     ) -> Result<(), Stop> {
-        let length = words.len();
-        chart.fill(&self.index, length, &Leaf::of(words).collect::<Vec<_>>(), budget)?;
-        if !chart.derives(self.start, 0, length as u32) {
+        if !chart.recognise(&self.index, self.start, words, budget)? {
             return Ok(());
         }
-        let whole = Item::new(self.start, [0, length as u32]);
+        let whole = Item::new(self.start, [0, words.len() as u32]);
         let forest = cells.select(&self.index, chart, &[whole], budget)?;
         fit.log_likelihood += count as f64 * sums.inside(&forest, forest.cell(whole), budget)?;
-        (fit.sentences, fit.words) = (fit.sentences + count, fit.words + count * length);
+        fit.sentences += count;
+        fit.words += count * words.len();
         if fit.counts.is_empty() {
             return Ok(());
         }

@@ -24,7 +24,7 @@ pub enum Part<'a> {
     Label(&'a str),
 }
 
-/// Terminals and nonterminals, numbered together.
+/// Terminals and nonterminals, numbered together. Each is kept behind a letter that says which it is.
 #[derive(Clone, Debug, Default)]
 pub struct Names(Symbols);
 
@@ -146,6 +146,7 @@ impl Rules {
         self.checked(true)
     }
 
+    /// The grammar, with each nonterminal's weights made to sum to one if `rescale`, and otherwise checked to do so.
     pub(super) fn checked(self, rescale: bool) -> Result<Cfg> {
         let Self { names, start, mut productions, first_lines, weighted, .. } = self;
         let first = productions.first().ok_or_else(|| Error::input("the grammar has no rules"))?;

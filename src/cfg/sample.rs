@@ -44,10 +44,8 @@ impl<'a> Sampler<'a> {
     /// The terminals of one sentence. A draw that grows too long, or cannot end, is made again.
     pub fn draw(&mut self) -> Result<Vec<u32>> {
         (0..MOST_ATTEMPTS).find_map(|_| self.attempt()).ok_or_else(|| {
-            Error::limit(format!(
-                "the grammar's samples almost never end: {MOST_ATTEMPTS} in a row passed {} words (the limit `max-words`)",
-                self.max_words
-            ))
+            let limit = format!("{} words (the limit `max-words`)", self.max_words);
+            Error::limit(format!("the grammar's samples almost never end: {MOST_ATTEMPTS} in a row passed {limit}"))
         })
     }
 
@@ -73,8 +71,8 @@ impl<'a> Sampler<'a> {
 impl Cfg {
     /// Writes as many sentences as the `number` option says, one a line.
     pub fn sample(&self, out: &mut dyn Write, options: &Options) -> Result<()> {
-        let (mut sampler, number) =
-            (Sampler::new(self, options.get(&SEED), options.get(&MAX_WORDS))?, options.get::<u64>(&NUMBER));
+        let mut sampler = Sampler::new(self, options.get(&SEED), options.get(&MAX_WORDS))?;
+        let number: u64 = options.get(&NUMBER);
         let spell = |symbol| self.names.name(symbol).replace(is_space, "_");
         let spelled: Vec<_> = (0..self.names.len() as u32).map(spell).collect();
         for done in 0..number {

@@ -1,7 +1,7 @@
 //! Inside probabilities, and the expected use of every edge. The outside pass sends expected counts down the
 //! forest, each cell sharing its own among its edges, so it needs no scaling.
 
-use super::forest::{Edge, Forest, MOST_ROUNDS, Made};
+use super::forest::{Edge, Forest, MOST_ROUNDS, Made, Member};
 use super::wide::Wide;
 use crate::base::budget::{Budget, Stop};
 
@@ -46,13 +46,13 @@ impl Sums {
         flows.resize(forest.len(), 0.0);
         flows[root as usize] = 1.0;
         for group in forest.groups().rev() {
-            let waiting = |flows: &[f64]| group.iter().map(|&(cell, _)| flows[cell as usize]).sum::<f64>();
+            let waiting = |flows: &[f64]| group.iter().map(|member| flows[member.cell as usize]).sum::<f64>();
             let negligible = waiting(flows) * PRECISION;
             for _ in 0..MOST_ROUNDS {
                 if waiting(flows) <= negligible {
                     break;
                 }
-                for &(cell, _) in group.iter().rev() {
+                for &Member { cell, .. } in group.iter().rev() {
                     let flow = std::mem::take(&mut flows[cell as usize]);
                     forest.edges(cell, |edge| {
                         let share = flow * weigh(forest, edge, inside).over(inside[cell as usize]);

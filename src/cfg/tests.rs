@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use fastrand::Rng;
 
-use super::chart::{Chart, Item, Leaf};
+use super::chart::{Chart, Item};
 use super::count::count;
 use super::forest::{Cells, Made};
 use super::ranked::{Ranked, Step};
@@ -74,8 +74,7 @@ fn counts_probabilities_and_rankings_are_those_of_listing_every_tree() {
         let mut cfg = random_grammar(&mut random);
         let words: Vec<_> = (0..random.usize(..=4)).map(|_| random.u32(3..5)).collect();
         let (listed, length) = (derivations(&cfg, &[cfg.start], &words, MOST_RULES), words.len() as u32);
-        chart.fill(&cfg.index, words.len(), &Leaf::of(words.clone()).collect::<Vec<_>>(), &budget).unwrap();
-        if !chart.derives(cfg.start, 0, length) {
+        if !chart.recognise(&cfg.index, cfg.start, &words, &budget).unwrap() {
             assert!(listed.is_empty() && inside(&cfg, &words) == 0.0);
             continue;
         }
@@ -93,7 +92,9 @@ fn counts_probabilities_and_rankings_are_those_of_listing_every_tree() {
         let log =
             |rules: &Vec<u32>| rules.iter().map(|&rule| cfg.productions[rule as usize].probability.ln()).sum::<f64>();
         assert!(found.is_sorted_by(|a, b| log(a) >= log(b) - 1e-6));
-        assert!(found.iter().enumerate().all(|(rank, tree)| !found[..rank].contains(tree) && (tree.len() > MOST_RULES || listed.contains(tree))));
+        for (rank, tree) in found.iter().enumerate() {
+            assert!(!found[..rank].contains(tree) && (tree.len() > MOST_RULES || listed.contains(tree)));
+        }
         let least = if found.len() < 300 { f64::MIN } else { log(&found[299]) + 1e-6 };
         assert!(listed.iter().all(|tree| log(tree) <= least || found.contains(tree)));
         match count(&forest, root, &budget).unwrap().to_string().parse::<usize>() {

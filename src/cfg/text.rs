@@ -29,10 +29,10 @@ enum Token {
 
 /// Reads UTF-8 text. Comments may hold any bytes.
 pub fn read(bytes: &[u8], options: &Options) -> Result<Cfg> {
-    let (mut rules, mut tokens, limit) = (Rules::default(), Vec::new(), options.get(&MAX_TOKEN_BYTES));
+    let (limit, most) = (options.get(&MAX_TOKEN_BYTES), options.get::<usize>(&MAX_RULES));
     let text = String::from_utf8_lossy(bytes);
     let damaged = matches!(text, Cow::Owned(_));
-    let (mut specialised, most) = (None, options.get::<usize>(&MAX_RULES));
+    let (mut rules, mut tokens, mut specialised) = (Rules::default(), Vec::new(), None);
     // The blank line ends a last rule that is continued.
     for (number, line) in (1..).zip(text.lines().chain([""])) {
         if line.trim_ascii() == FALLBACK && tokens.is_empty() && specialised.is_none() {
@@ -61,6 +61,7 @@ pub fn read(bytes: &[u8], options: &Options) -> Result<Cfg> {
     Ok(cfg)
 }
 
+/// Adds the tokens of a line to those of the statement so far. `check` may refuse a symbol.
 fn scan(line: &str, tokens: &mut Vec<Token>, check: impl Fn(&str) -> Result<()>) -> Result<()> {
     let mut rest = line;
     loop {
@@ -97,6 +98,7 @@ fn scan(line: &str, tokens: &mut Vec<Token>, check: impl Fn(&str) -> Result<()>)
     }
 }
 
+/// A label ends at a space, bar or probability, at a backslash that ends the line, and on the left side at its arrow.
 fn label_length(rest: &str, is_left: bool) -> usize {
     let length = rest.find(|c: char| c.is_whitespace() || matches!(c, '|' | '[')).unwrap_or(rest.len());
     match rest[..length].find("->") {
@@ -156,7 +158,10 @@ impl Cfg {
             // Writing to a string cannot fail. Rust writes no exponent, which NLTK would refuse.
             let _ = if self.weighted { writeln!(text, " [{}]", rule.probability) } else { writeln!(text) };
         }
-        text + &self.fallback.as_ref().map_or(String::new(), |original| format!("{FALLBACK}\n{}", original.to_text()))
+        if let Some(original) = &self.fallback {
+            text.extend([FALLBACK, "\n", &original.to_text()]);
+        }
+        text
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::trained::Trained;
+use super::trained::{Record, Trained};
 use crate::base::error::{Error, ErrorKind, Result, excerpt};
 use crate::base::options::Options;
 use crate::cfg::rules::{Cfg, Rules};
@@ -16,9 +16,6 @@ use crate::format::files::{Source, write_whole};
 use crate::format::kinds::{is_grammar, kind_of, mistaken};
 use crate::syntax::corpus::Corpus;
 use crate::syntax::treebank::Treebank;
-
-/// Names and values that say how a grammar was made.
-pub type Record = Vec<(String, String)>;
 
 #[derive(Clone, Debug)]
 pub enum Kind {
@@ -117,30 +114,32 @@ impl Grammar {
     /// A written grammar with its probabilities fitted to plain sentences by the inside-outside algorithm.
     pub fn reestimate(&self, corpus: &Corpus, options: &Options) -> Result<Self> {
         let (cfg, fit) = self.written("re-estimation")?.reestimate(corpus, options)?;
-        let record = [("sentences", corpus.len()), ("parsed", fit.sentences)];
-        Ok(Self(Kind::Written(Arc::new(cfg), record.map(|(name, count)| (name.into(), count.to_string())).into())))
+        Ok(Self::recording(cfg, [("sentences", corpus.len().to_string()), ("parsed", fit.sentences.to_string())]))
     }
 
     /// A written grammar's precision and recall against a target, and its likelihood of held-out sentences,
     /// as a JSON object.
     pub fn judge(&self, target: Option<&Self>, held_out: Option<&Corpus>, options: &Options) -> Result<Value> {
-        self.written("judging")?.judge(
-            target.map(|target| target.written("judging").map(Arc::as_ref)).transpose()?,
-            held_out,
-            options,
-        )
+        let cfg = self.written("judging")?;
+        let target = target.map(|target| target.written("judging")).transpose()?;
+        cfg.judge(target.map(Arc::as_ref), held_out, options)
     }
 
     /// A written grammar made smaller and less ambiguous for the domain of some trees. It falls back on this one.
     pub fn specialise(&self, treebank: &Treebank, options: &Options) -> Result<Self> {
-        let (cfg, trees, covered) = self.written("specialising")?.specialise(treebank, options)?;
-        let record = [("trees".into(), trees.to_string()), ("covered".into(), format!("{covered:.1}"))];
-        Ok(Self(Kind::Written(Arc::new(cfg), record.into())))
+        let made = self.written("specialising")?.specialise(treebank, options)?;
+        Ok(Self::recording(made.cfg, [("trees", made.trees.to_string()), ("covered", format!("{:.1}", made.covered))]))
     }
 
     /// A written grammar in AND-OR form.
     pub fn and_or(&self) -> Result<Self> {
         self.written("the AND-OR form")?.and_or().map(Self::from)
+    }
+
+    /// A written grammar, with figures of the run that made it.
+    pub(crate) fn recording(cfg: Cfg, figures: impl IntoIterator<Item = (&'static str, String)>) -> Self {
+        let record = figures.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
+        Self(Kind::Written(Arc::new(cfg), record))
     }
 
     fn record(&self) -> &Record {

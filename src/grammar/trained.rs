@@ -9,6 +9,9 @@ use super::lexicon::Lexicon;
 use super::skeleton::Skeleton;
 use crate::classify::network::Network;
 
+/// Names and values that say how a grammar was made.
+pub type Record = Vec<(String, String)>;
+
 /// A linear model of whole trees.
 #[derive(Clone, Debug)]
 pub struct Reranker {

@@ -20,10 +20,15 @@ const KEPT: usize = 20;
 /// The symbols of the rows and of the columns.
 pub type Members = [Vec<u32>; 2];
 
+fn with_sides(members: &Members) -> impl Iterator<Item = (usize, u32)> {
+    (0..2).flat_map(|side| members[side].iter().map(move |&symbol| (side, symbol)))
+}
+
 #[derive(Clone, Copy)]
 pub struct Prior {
-    /// β and γ.
+    /// β.
     pub reduction_gain: f64,
+    /// γ.
     pub member_cost: f64,
 }
 
@@ -40,6 +45,7 @@ pub struct Bicluster<'a> {
     /// One line's counts by context, and which contexts it has.
     line: Vec<i64>,
     touched: Vec<u32>,
+    /// How many cells and entries of the table it has read.
     work: usize,
 }
 
@@ -79,7 +85,9 @@ impl<'a> Bicluster<'a> {
         }
         self.by_context.fill(0);
         for (context, count) in contexts {
-            self.table.contexts.get(&context).into_iter().for_each(|&number| self.by_context[number as usize] += count);
+            if let Some(&number) = self.table.contexts.get(&context) {
+                self.by_context[number as usize] += count;
+            }
         }
     }
 
@@ -87,13 +95,14 @@ impl<'a> Bicluster<'a> {
     pub fn change(&mut self, side: usize, symbol: u32) -> f64 {
         let (table, sign) = (self.table, if self.holds[side][symbol as usize] { -1 } else { 1 });
         let (mut count, mut spread, mut change) = (0, 0.0, 0.0);
-        self.work += table.lines[side][symbol as usize].len();
-        for cell in table.lines[side][symbol as usize].iter().map(|&cell| &table.cells[cell as usize]) {
+        self.work += table.line(side, symbol).len();
+        for cell in table.line(side, symbol) {
             let across = cell.pair[1 - side] as usize;
             if !self.holds[1 - side][across] {
                 continue;
             }
-            (count, spread) = (count + cell.count, spread + cell.spread);
+            count += cell.count;
+            spread += cell.spread;
             change += f(self.sums[1 - side][across] + sign * cell.count) - f(self.sums[1 - side][across]);
             self.work += table.entries(cell).len();
             for &[context, count] in table.entries(cell) {
@@ -115,13 +124,12 @@ impl<'a> Bicluster<'a> {
     fn toggle(&mut self, side: usize, symbol: u32, change: f64) {
         let (table, held) = (self.table, self.holds[side][symbol as usize]);
         let sign = if held { -1 } else { 1 };
-        for cell in table.lines[side][symbol as usize].iter().map(|&cell| &table.cells[cell as usize]) {
+        for cell in table.line(side, symbol) {
             if self.holds[1 - side][cell.pair[1 - side] as usize] {
                 (0..2).for_each(|side| self.sums[side][cell.pair[side] as usize] += sign * cell.count);
-                table
-                    .entries(cell)
-                    .iter()
-                    .for_each(|&[context, count]| self.by_context[context as usize] += sign * i64::from(count));
+                for &[context, count] in table.entries(cell) {
+                    self.by_context[context as usize] += sign * i64::from(count);
+                }
                 self.total += sign * cell.count;
             }
         }
@@ -137,11 +145,11 @@ impl<'a> Bicluster<'a> {
     /// Climbs from a seed until no single change pays. Each pass makes the changes that pay, best first, as
     /// long as each still pays at least half of what it promised.
     fn climb(&mut self, seed: &Members) -> (f64, Members) {
-        for side in 0..2 {
-            self.members[side].clone().into_iter().for_each(|symbol| self.toggle(side, symbol, 0.0));
+        for (side, symbol) in with_sides(&self.members.clone()) {
+            self.toggle(side, symbol, 0.0);
         }
         self.gain = 0.0;
-        for (side, symbol) in (0..2).flat_map(|side| seed[side].iter().map(move |&symbol| (side, symbol))) {
+        for (side, symbol) in with_sides(seed) {
             let change = self.change(side, symbol);
             self.toggle(side, symbol, change);
         }
@@ -166,8 +174,8 @@ impl<'a> Bicluster<'a> {
     /// The members, and the rows and columns that share a cell with one.
     fn neighbours(&self) -> Vec<(usize, u32)> {
         let mut neighbours = Vec::new();
-        for (side, symbol) in (0..2).flat_map(|side| self.members[side].iter().map(move |&symbol| (side, symbol))) {
-            let cells = self.table.lines[side][symbol as usize].iter().map(|&cell| &self.table.cells[cell as usize]);
+        for (side, symbol) in with_sides(&self.members) {
+            let cells = self.table.line(side, symbol);
             neighbours.extend(cells.map(|cell| (1 - side, cell.pair[1 - side])).chain([(side, symbol)]));
         }
         neighbours.sort_unstable();

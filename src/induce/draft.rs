@@ -34,6 +34,23 @@ fn ln_factorial(n: i64) -> f64 {
     SMALL.get(n as usize).copied().unwrap_or_else(|| stirling(n as f64))
 }
 
+/// Sorts an edit, and adds up the changes to each rule.
+fn consolidate(edit: &mut Edit) {
+    edit.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+    edit.dedup_by(|(rule, change), (earlier, sum)| {
+        let is_same = rule == earlier;
+        if is_same {
+            *sum += *change;
+        }
+        is_same
+    });
+}
+
+/// 1 if a change to its count makes a rule appear, −1 if it makes it go, and otherwise 0.
+fn appearance(count: i64, change: i64) -> i64 {
+    i64::from(count + change > 0) - i64::from(count > 0)
+}
+
 /// How often a symbol is rewritten, its number of rules, and how often it stands on a right side.
 #[derive(Clone, Copy, Default)]
 struct Totals {
@@ -123,19 +140,16 @@ impl Draft {
 
     /// By how much an edit would lower the cost. It is left sorted, with each rule once.
     pub fn gain(&self, edit: &mut Edit) -> f64 {
-        edit.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-        edit.dedup_by(|later, earlier| {
-            earlier.1 += if later.0 == earlier.0 { later.1 } else { 0 };
-            later.0 == earlier.0
-        });
+        consolidate(edit);
         let (mut gain, mut mentions) = (0.0, SmallVec::<[(u32, i64); 64]>::new());
         for changes in edit.chunk_by(|a, b| a.0[0] == b.0[0]) {
             let before = self.totals(changes[0].0[0]);
             let mut after = before;
             for (rule, change) in changes {
                 let count = self.count(rule);
-                let more = i64::from(count + change > 0) - i64::from(count > 0);
-                (after.uses, after.rules) = (after.uses + change, after.rules + more);
+                let more = appearance(count, *change);
+                after.uses += change;
+                after.rules += more;
                 gain += ln_factorial(count + change) - ln_factorial(count);
                 if more != 0 {
                     mentions.extend([END].iter().chain(&rule[1..]).map(|&symbol| (symbol, more)));
@@ -148,7 +162,8 @@ impl Draft {
         for same in mentions.chunk_by(|a, b| a.0 == b.0) {
             let before = if same[0].0 == END { self.live } else { self.totals(same[0].0).mentions };
             let more: i64 = same.iter().map(|mention| mention.1).sum();
-            (gain, longer) = (gain + ln_factorial(before + more) - ln_factorial(before), longer + more);
+            gain = gain + ln_factorial(before + more) - ln_factorial(before);
+            longer += more;
         }
         gain + ln_factorial(self.length) - ln_factorial(self.length + longer) - SYMBOL_COST * longer as f64
     }
@@ -162,14 +177,16 @@ impl Draft {
                 self.rules.len() as u32 - 1
             });
             let (rule, count) = &mut self.rules[place as usize];
-            let more = i64::from(*count + change > 0) - i64::from(*count > 0);
+            let more = appearance(*count, change);
             *count += change;
-            let totals = &mut self.totals[rule[0] as usize];
-            *totals = Totals { uses: totals.uses + change, rules: totals.rules + more, ..*totals };
-            (self.live, self.length) = (self.live + more, self.length + more * rule.len() as i64);
+            self.totals[rule[0] as usize].uses += change;
+            self.totals[rule[0] as usize].rules += more;
+            self.live += more;
+            self.length += more * rule.len() as i64;
             rule[1..].iter().for_each(|&symbol| self.totals[symbol as usize].mentions += more);
             for (at, &symbol) in rule.iter().enumerate() {
-                let list = &mut if at == 0 { &mut self.own } else { &mut self.users }[symbol as usize];
+                let lists = if at == 0 { &mut self.own } else { &mut self.users };
+                let list = &mut lists[symbol as usize];
                 match (more, list.binary_search(&place)) {
                     (1, Err(index)) => list.insert(index, place),
                     (-1, Ok(index)) => _ = list.remove(index),

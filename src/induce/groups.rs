@@ -40,8 +40,8 @@ impl Groups {
         advance: impl Fn(f64) -> Result<()>,
     ) -> Result<Self> {
         let memberships = [(); 2].map(|()| vec![Vec::new(); words as usize + most]);
-        let (mut this, mut found) =
-            (Self { words, corpus: Reduced::new(corpus), groups: Vec::new(), memberships }, Vec::new());
+        let mut this = Self { words, corpus: Reduced::new(corpus), groups: Vec::new(), memberships };
+        let mut found = Vec::new();
         while this.groups.len() < most {
             found = search(&Table::new(this.symbols(), this.corpus.pairs(|_| true)), prior, &found, random);
             if found.is_empty() {
@@ -61,12 +61,8 @@ impl Groups {
     /// The share of the sentences that have become one symbol.
     pub fn fully_reduced(&self) -> f64 {
         let count = |most: usize| {
-            self.corpus
-                .sentences
-                .iter()
-                .filter(|pieces| pieces.len() <= most)
-                .map(|pieces| f64::from(pieces[0].count))
-                .sum::<f64>()
+            let sentences = self.corpus.sentences.iter().filter(|pieces| pieces.len() <= most);
+            sentences.map(|pieces| f64::from(pieces[0].count)).sum::<f64>()
         };
         count(1) / count(usize::MAX)
     }
@@ -84,8 +80,9 @@ impl Groups {
         for (and, group) in (self.words..).map(renumber).zip(&self.groups) {
             rules.push((Rule::from_slice(&[and, and + 1, and + 2]), group.members[0].values().sum()));
             for (or, members) in (and + 1..).zip(&group.members) {
-                rules
-                    .extend(members.iter().map(|(&member, &count)| (Rule::from_slice(&[or, renumber(member)]), count)));
+                for (&member, &count) in members {
+                    rules.push((Rule::from_slice(&[or, renumber(member)]), count));
+                }
             }
         }
         Draft::new(self.words, rules)
@@ -114,17 +111,14 @@ impl Groups {
         let Self { words, corpus, groups, memberships } = self;
         let rewrite = |pair: [u32; 2], again| {
             let [rows, columns] = [0, 1].map(|side| &memberships[side][pair[side] as usize]);
-            rows.iter()
-                .find(|&&group| (again || group == first) && columns.contains(&group))
-                .map(|&group| *words + group as u32)
+            let group = rows.iter().find(|&&group| (again || group == first) && columns.contains(&group))?;
+            Some(*words + *group as u32)
         };
         corpus.reduce(rewrite, |pair, piece| {
             let group = &mut groups[(piece.symbol - *words) as usize];
-            group
-                .members
-                .iter_mut()
-                .zip(pair)
-                .for_each(|(members, symbol)| *members.entry(symbol).or_default() += i64::from(piece.count));
+            for (members, symbol) in group.members.iter_mut().zip(pair) {
+                *members.entry(symbol).or_default() += i64::from(piece.count);
+            }
             group.instances.push(piece);
         });
     }
@@ -135,14 +129,11 @@ impl Groups {
         let table = Table::new(self.symbols(), self.corpus.pairs(|pair| pair.contains(&newest)));
         let mut places = Vec::new();
         for side in 0..2 {
-            let across =
-                table.lines[side][newest as usize].iter().map(|&cell| table.cells[cell as usize].pair[1 - side]);
-            let groups = across.flat_map(|symbol| &self.memberships[1 - side][symbol as usize]);
-            places.extend(
-                groups
-                    .filter(|group| !self.memberships[side][newest as usize].contains(group))
-                    .map(|&group| (group, side)),
-            );
+            let joined = &self.memberships[side][newest as usize];
+            for cell in table.line(side, newest) {
+                let across = &self.memberships[1 - side][cell.pair[1 - side] as usize];
+                places.extend(across.iter().filter(|group| !joined.contains(group)).map(|&group| (group, side)));
+            }
         }
         places.sort_unstable();
         places.dedup();
@@ -150,17 +141,11 @@ impl Groups {
         let gain = |(group, side): (usize, usize)| {
             let Group { members, instances } = &self.groups[group];
             let contexts = instances.iter().map(|&piece| (self.corpus.context(piece, piece), piece.count.into()));
-            bicluster.assume(
-                members.each_ref().map(|members| members.iter().map(|(&symbol, &count)| (symbol, count))),
-                contexts,
-            );
+            let members = members.each_ref().map(|members| members.iter().map(|(&symbol, &count)| (symbol, count)));
+            bicluster.assume(members, contexts);
             (bicluster.change(side, newest), (group, side))
         };
-        places
-            .into_iter()
-            .map(gain)
-            .filter(|(gain, _)| *gain > 0.0)
-            .min_by(|a, b| b.0.total_cmp(&a.0))
-            .map(|(_, place)| place)
+        let (gain, place) = places.into_iter().map(gain).min_by(|a, b| b.0.total_cmp(&a.0))?;
+        (gain > 0.0).then_some(place)
     }
 }

@@ -2,9 +2,10 @@
 //! a grammar with a higher posterior. Also learns word classes.
 
 mod bicluster;
-mod contexts;
+mod classes;
 mod draft;
 mod export;
+mod generalise;
 mod groups;
 mod moves;
 mod reduced;

@@ -4,8 +4,8 @@
 use fastrand::Rng;
 
 use super::draft::Draft;
-use super::moves::generalise;
-use super::trees::{Fate, Trees};
+use super::generalise::generalise;
+use super::trees::{Fate, Site, Trees};
 use crate::base::error::Result;
 use crate::syntax::corpus::Distinct;
 
@@ -28,19 +28,20 @@ pub fn refine(
 ) -> Result<Draft> {
     let check = || advance(0.0);
     let mut trees = Trees::parse(start, corpus, &check)?;
-    let mut best = trees.read(|_, _, _| Fate::Keep);
+    let mut best = trees.read(|_| Fate::Keep);
     let mut work = trees.work + generalise(&mut best, allowed, random, &check)?;
     // A large corpus can use up the work already, and then needs no second draft in memory.
     let (mut current, mut told, mut failures) = (None::<Draft>, 0, 0);
     while failures < PATIENCE && work + trees.work < allowed {
-        advance((work - std::mem::replace(&mut told, work)) as f64 / allowed as f64)?;
+        advance((work - told) as f64 / allowed as f64)?;
+        told = work;
         let mut candidate = current.as_ref().map_or_else(|| best.clone(), |current| ruin(&trees, current, random));
         work += trees.size() + generalise(&mut candidate, allowed - work, random, &check)?;
         failures += 1;
         let cost = current.as_ref().map_or(f64::INFINITY, |current| current.cost);
         if candidate.cost < cost + MARGIN && (candidate.cost - cost).abs() > SAME_COST {
             let parsed = Trees::parse(&candidate, corpus, &check)?;
-            let next = parsed.read(|_, _, _| Fate::Keep);
+            let next = parsed.read(|_| Fate::Keep);
             work += parsed.work;
             if next.cost < best.cost - SAME_COST {
                 (best, failures) = (next.clone(), 0);
@@ -53,6 +54,7 @@ pub fn refine(
     advance(1.0 - told as f64 / allowed.max(1) as f64).map(|()| best)
 }
 
+/// The draft of the trees with some of their nodes undone.
 fn ruin(trees: &Trees, draft: &Draft, random: &mut Rng) -> Draft {
     let is_nonterminal = |symbol: &&u32| **symbol >= draft.words;
     let joins: Vec<_> = draft.rules().filter(|(rule, _)| rule[1..].iter().filter(is_nonterminal).count() > 1).collect();
@@ -60,7 +62,7 @@ fn ruin(trees: &Trees, draft: &Draft, random: &mut Rng) -> Draft {
         // Dissolving the children of one rule lays bare any agreement between them.
         Some((rule, _)) => {
             let opened: Vec<_> = rule[1..].iter().map(|_| random.f64() < 0.7).collect();
-            trees.read(|symbol, parent, place| {
+            trees.read(|Site { symbol, parent, place }| {
                 let is_here = parent == rule[0] && rule.get(1 + place as usize) == Some(&symbol);
                 if is_here && opened[place as usize] { Fate::Dissolve } else { Fate::Keep }
             })
@@ -82,14 +84,15 @@ fn ruin_symbols(trees: &Trees, draft: &Draft, random: &mut Rng) -> Draft {
         chosen.extend(random.choice(among));
     }
     let (kind, salt) = (random.f64(), random.u64(..));
-    let toss = |[symbol, parent, place]: [u32; 3]| {
+    // The same site always gets the same toss.
+    let toss = |Site { symbol, parent, place }| {
         Rng::with_seed(salt ^ (u64::from(symbol) << 40 | u64::from(parent) << 16 | u64::from(place))).bool()
     };
-    trees.read(|symbol, parent, place| match kind {
-        _ if !chosen.contains(&symbol) => Fate::Keep,
+    trees.read(|site| match kind {
+        _ if !chosen.contains(&site.symbol) => Fate::Keep,
         ..0.3 => Fate::Dissolve,
-        _ if toss([symbol, parent, place]) => Fate::Keep,
+        _ if toss(site) => Fate::Keep,
         ..0.7 => Fate::Dissolve,
-        _ => Fate::Rename(fresh + symbol),
+        _ => Fate::Rename(fresh + site.symbol),
     })
 }

@@ -1,7 +1,5 @@
 //! Several runs, selected or averaged by their posteriors, and the grammar that they give.
 
-use std::sync::Arc;
-
 use fastrand::Rng;
 use rayon::prelude::*;
 
@@ -14,7 +12,7 @@ use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::base::settings::*;
 use crate::base::threads::{self, Watch};
-use crate::grammar::model::{Grammar, Kind};
+use crate::grammar::model::Grammar;
 use crate::numeric::float_mode::pool_thread;
 use crate::syntax::corpus::{Corpus, Distinct};
 
@@ -48,7 +46,7 @@ impl Grammar {
             return Err(Error::usage("dropping start rules needs `refine` to be none"));
         }
         let runs = threads::run(threads::count(options), options, pool_thread, |watch| {
-            let job = Job { corpus, options, watch };
+            let job = Job { corpus, searched, options, watch };
             if searched { job.with_search() } else { job.runs(&all, 1.0, |_, _| Ok(())) }
         })?;
         let best = &runs[0];
@@ -56,18 +54,17 @@ impl Grammar {
             return Err(corpus.blame(Error::input("no sentence was reduced to one symbol, so no start rule is left")));
         }
         let cfg = to_cfg(&runs.iter().map(|run| &run.draft).collect::<Vec<_>>(), &corpus.vocabulary)?;
-        let record = [("log-posterior", -best.draft.cost)]
-            .into_iter()
-            .chain((!searched).then_some(("fully-reduced", best.fully_reduced)));
-        Ok(Self(Kind::Written(
-            Arc::new(cfg),
-            record.map(|(name, value)| (name.to_owned(), format!("{value:.4}"))).collect(),
-        )))
+        let figures = [("log-posterior", -best.draft.cost), ("fully-reduced", best.fully_reduced)];
+        // After a search, the share that biclustering reduced says nothing about the grammar.
+        let figures = &figures[..if searched { 1 } else { 2 }];
+        Ok(Self::recording(cfg, figures.iter().map(|&(name, value)| (name, format!("{value:.4}")))))
     }
 }
 
 struct Job<'a> {
     corpus: &'a Corpus,
+    /// Whether a search follows the biclustering.
+    searched: bool,
     options: &'a Options,
     watch: &'a Watch,
 }
@@ -81,8 +78,8 @@ impl Job<'_> {
         then: impl Fn(&mut Run, f64) -> Result<()> + Sync,
     ) -> Result<Vec<Run>> {
         let (options, count) = (self.options, self.options.get::<usize>(&RUNS));
-        let (each, searched) = (share / count as f64, options.text(&REFINE) == Some("search"));
-        let own = if searched { each / 10.0 } else { each };
+        let each = share / count as f64;
+        let own = if self.searched { each / 10.0 } else { each };
         let run = |number: usize| {
             let reduction_gain =
                 options.chosen(&REDUCTION_GAIN).unwrap_or(REDUCTION_GAINS[number % REDUCTION_GAINS.len()]);
@@ -112,8 +109,9 @@ impl Job<'_> {
             std::iter::successors(Some(FIRST_SAMPLE), |&size| (size < order.len()).then_some(size * GROWTH)).collect();
         let improve = |run: &mut Run, sentences: &[Distinct], work: f64, share: f64| {
             let allowed = (work * self.options.get::<f64>(&SEARCH_WORK)) as usize;
-            refine(&run.draft, sentences, allowed, &mut run.random, |done| self.watch.advance(share * done))
-                .map(|draft| run.draft = draft)
+            let advance = |done| self.watch.advance(share * done);
+            run.draft = refine(&run.draft, sentences, allowed, &mut run.random, advance)?;
+            Ok(())
         };
         let (mut first, share) = (sample(FIRST_SAMPLE), 1.0 / (sizes.len() + 1) as f64);
         first.sort_by_key(|sentence| sentence.words.len());
@@ -130,6 +128,7 @@ impl Job<'_> {
         Ok(self.choose(runs))
     }
 
+    /// The best run or, for an average, each different one that has enough of the posterior.
     fn choose(&self, mut runs: Vec<Run>) -> Vec<Run> {
         runs.sort_by(|a, b| a.draft.cost.total_cmp(&b.draft.cost));
         // Runs of one cost have found the same grammar.

@@ -1,14 +1,14 @@
 //! The table of adjacent pairs of symbols, with the contexts of each: the expression-context matrix.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
 /// x ln x.
 #[inline]
 pub fn f(count: i64) -> f64 {
-    static SMALL: std::sync::LazyLock<[f64; 2048]> =
-        std::sync::LazyLock::new(|| std::array::from_fn(|x| x as f64 * (x.max(1) as f64).ln()));
+    static SMALL: LazyLock<[f64; 2048]> = LazyLock::new(|| std::array::from_fn(|x| x as f64 * (x.max(1) as f64).ln()));
     SMALL.get(count as usize).copied().unwrap_or_else(|| count as f64 * (count as f64).ln())
 }
 
@@ -40,6 +40,7 @@ pub struct Table {
 impl Table {
     pub fn new(symbols: usize, occurrences: impl Iterator<Item = Occurrence>) -> Self {
         let mut contexts = FxHashMap::default();
+        // One number for each occurrence, so that a plain sort groups them by pair and then by context.
         let number = |Occurrence { pair, context, count }| {
             let next = contexts.len() as u32;
             let [left, right, context, count] =
@@ -73,6 +74,12 @@ impl Table {
     #[inline]
     pub fn entries(&self, cell: &Cell) -> &[[u32; 2]] {
         &self.entries[cell.entries.clone()]
+    }
+
+    /// The cells of a row, on side 0, or of a column.
+    #[inline]
+    pub fn line(&self, side: usize, symbol: u32) -> impl ExactSizeIterator<Item = &Cell> {
+        self.lines[side][symbol as usize].iter().map(|&cell| &self.cells[cell as usize])
     }
 
     pub fn size(&self) -> usize {

@@ -5,10 +5,10 @@ use rustc_hash::FxHashMap;
 use super::draft::{Draft, Rule};
 use crate::base::budget::{Budget, Stop};
 use crate::base::error::Result;
-use crate::cfg::chart::{Chart, Item, Leaf};
+use crate::cfg::chart::{Chart, Item, Piece};
 use crate::cfg::forest::Cells;
 use crate::cfg::index::Index;
-use crate::cfg::ranked::{Ranked, Step};
+use crate::cfg::ranked::{Step, likeliest_pieces};
 use crate::cfg::rules::Production;
 use crate::syntax::corpus::Distinct;
 
@@ -18,8 +18,27 @@ const BUDGET: Budget = Budget { deadline: None, bytes: 16 << 20 };
 /// About what one symbol of a rule costs, in nats.
 const USUAL_SYMBOL_COST: f64 = 2.75;
 
-/// A symbol and its number of children.
-type Node = [u32; 2];
+#[derive(Clone, Copy)]
+struct Node {
+    symbol: u32,
+    children: u32,
+}
+
+/// A nonterminal below a root, with its parent's symbol and its place among its siblings.
+#[derive(Clone, Copy)]
+pub struct Site {
+    pub symbol: u32,
+    pub parent: u32,
+    pub place: u32,
+}
+
+/// A node some of whose children are still to be read.
+struct Open {
+    node: Node,
+    seen: u32,
+    /// False if it is dissolved.
+    has_rule: bool,
+}
 
 /// What becomes of a node when the trees are read.
 pub enum Fate {
@@ -33,6 +52,7 @@ pub struct Trees {
     words: u32,
     /// Each tree in preorder, and how often it occurs.
     trees: Vec<(Vec<Node>, i64)>,
+    /// What parsing them took, in the units of the search.
     pub work: usize,
 }
 
@@ -48,8 +68,11 @@ impl Trees {
         let productions: Vec<_> = draft.rules().map(weigh).collect();
         let (index, mut scratch) = (Index::new(draft.unused() as usize, &productions), Scratch::default());
         let node = |step: Step| match step {
-            Step::Rule(rule) => [productions[rule as usize].left, productions[rule as usize].right.len() as u32],
-            Step::Word(word, _) => [word, 0],
+            Step::Rule(rule) => {
+                let Production { left, right, .. } = &productions[rule as usize];
+                Node { symbol: *left, children: right.len() as u32 }
+            }
+            Step::Word(symbol, _) => Node { symbol, children: 0 },
         };
         let mut this = Self { words: draft.words, trees: Vec::new(), work: 10 * index.states() };
         for sentence in corpus {
@@ -57,8 +80,8 @@ impl Trees {
             let flat = |_| sentence.words.iter().map(|&word| vec![Step::Word(word, 1.0)]).collect();
             let pieces = scratch.pieces(&index, draft.words, sentence.words).unwrap_or_else(flat);
             let mut nodes: Vec<_> = pieces.iter().flatten().copied().map(node).collect();
-            if pieces.len() > 1 || nodes[0][0] != draft.words {
-                nodes.insert(0, [draft.words, pieces.len() as u32]);
+            if pieces.len() > 1 || nodes[0].symbol != draft.words {
+                nodes.insert(0, Node { symbol: draft.words, children: pieces.len() as u32 });
             }
             this.work += scratch.chart.size * (2 + sentence.words.len() / 16) + 6 * nodes.len();
             this.trees.push((nodes, sentence.count as i64));
@@ -70,35 +93,38 @@ impl Trees {
         self.trees.iter().map(|(nodes, _)| nodes.len()).sum()
     }
 
-    /// The draft of the trees' rules. `fate` hears each nonterminal below a root, with its parent and its place
-    /// among its siblings.
-    pub fn read(&self, mut fate: impl FnMut(u32, u32, u32) -> Fate) -> Draft {
+    /// The draft of the trees' rules, after each nonterminal below a root has met its `fate`.
+    pub fn read(&self, mut fate: impl FnMut(Site) -> Fate) -> Draft {
         let (mut counts, mut numbers) = (FxHashMap::<Rule, i64>::default(), FxHashMap::default());
         // Nonterminals are numbered afresh, so that gaps do not pile up.
         let mut number = |symbol: u32| {
             let next = self.words + numbers.len() as u32;
             *numbers.entry(symbol).or_insert(next)
         };
-        // Each open node, with the children it has had and whether it has a rule; and those rules so far.
-        let (mut open, mut rules) = (Vec::<(Node, u32, bool)>::new(), Vec::<Rule>::new());
+        // The rules are those of the open nodes that have one, as far as they have been read.
+        let (mut open, mut rules) = (Vec::<Open>::new(), Vec::<Rule>::new());
         for (nodes, count) in &self.trees {
-            for &node @ [symbol, _] in nodes {
-                let own = match open.last_mut().map(|(parent, seen, _)| (parent[0], std::mem::replace(seen, *seen + 1)))
-                {
-                    _ if symbol < self.words => Some(symbol),
-                    None => Some(number(symbol)),
-                    Some((parent, place)) => match fate(symbol, parent, place) {
+            for &node @ Node { symbol, .. } in nodes {
+                let site = open.last_mut().map(|parent| {
+                    parent.seen += 1;
+                    Site { symbol, parent: parent.node.symbol, place: parent.seen - 1 }
+                });
+                if symbol < self.words {
+                    rules.last_mut().expect("a root has a rule").push(symbol);
+                } else {
+                    let left = match site.map_or(Fate::Keep, &mut fate) {
                         Fate::Keep => Some(number(symbol)),
                         Fate::Rename(other) => Some(number(other)),
                         Fate::Dissolve => None,
-                    },
-                };
-                rules.last_mut().into_iter().for_each(|rule| rule.extend(own));
-                if symbol >= self.words {
-                    open.push((node, 0, own.is_some()));
-                    rules.extend(own.map(|left| Rule::from_slice(&[left])));
+                    };
+                    if let Some(above) = rules.last_mut() {
+                        above.extend(left);
+                    }
+                    rules.extend(left.map(|left| Rule::from_slice(&[left])));
+                    open.push(Open { node, seen: 0, has_rule: left.is_some() });
                 }
-                while let Some((_, _, has_rule)) = open.pop_if(|(node, seen, _)| *seen == node[1]) {
+                while let Some(Open { has_rule, .. }) = open.pop_if(|open| open.seen == open.node.children) {
+                    // A rule that rewrites a symbol as itself says nothing.
                     if let Some(rule) = rules.pop_if(|_| has_rule).filter(|rule| rule[1..] != rule[..1]) {
                         *counts.entry(rule).or_default() += count;
                     }
@@ -120,15 +146,12 @@ impl Scratch {
     /// The best tree of a sentence or, if it has none, of each piece of its cover.
     fn pieces(&mut self, index: &Index, start: u32, words: &[u32]) -> Result<Vec<Vec<Step>>, Stop> {
         let Self { chart, cells, best } = self;
-        chart.fill(index, words.len(), &Leaf::of(words.iter().copied()).collect::<Vec<_>>(), &BUDGET)?;
-        let whole = [0, words.len() as u32];
-        let cover = if chart.derives(start, 0, whole[1]) {
-            vec![(0, vec![Item::new(start, whole)])]
+        let cover = if chart.recognise(index, start, words, &BUDGET)? {
+            vec![Piece { start: 0, items: vec![Item::new(start, [0, words.len() as u32])] }]
         } else {
             chart.cover(index)
         };
-        let roots: Vec<_> = cover.iter().flat_map(|(_, items)| items).copied().collect();
-        let mut ranked = Ranked::new(cells.select(index, chart, &roots, &BUDGET)?, best, &BUDGET)?;
-        cover.iter().map(|(_, items)| ranked.likeliest(items, &BUDGET)?.ok_or(Stop::NoTree)).collect()
+        let trees = likeliest_pieces(index, chart, &cover, cells, best, &BUDGET)?;
+        trees.into_iter().map(|tree| tree.ok_or(Stop::NoTree)).collect()
     }
 }

@@ -9,8 +9,8 @@ use crate::base::options::Options;
 use crate::base::settings::{COUNT, KBEST, PARTIAL, POSTERIORS, PROBABILITY};
 use crate::cfg::chart::{Chart, Item, Leaf};
 use crate::cfg::count::{TreeCount, count};
-use crate::cfg::forest::Cells;
-use crate::cfg::ranked::{Ranked, Step};
+use crate::cfg::forest::{Cells, Forest};
+use crate::cfg::ranked::{Ranked, Step, likeliest_pieces};
 use crate::cfg::rules::Cfg;
 use crate::cfg::sums::Sums;
 use crate::syntax::sentence::{Sentence, Token};
@@ -35,6 +35,8 @@ pub struct Exact {
     cells: Cells,
     sums: Sums,
     best: Vec<f64>,
+    /// If posteriors are wanted: for each nonterminal, the symbol under whose label trees show it.
+    shown_as: Vec<Option<u32>>,
     fallback: Option<Box<Exact>>,
 }
 
@@ -48,46 +50,46 @@ impl Exact {
             partial: options.get(&PARTIAL),
         };
         let fallback = cfg.fallback.clone().map(|original| Box::new(Self::new(original, options)));
-        Self {
-            cfg,
-            wanted,
-            chart: Chart::default(),
-            cells: Cells::default(),
-            sums: Sums::default(),
-            best: Vec::new(),
-            fallback,
-        }
+        let shown_as = |symbol| (!cfg.names.is_word(symbol)).then(|| cfg.label(cfg.shown(symbol)).unwrap_or(symbol));
+        let shown_as = if wanted.posteriors { (0..cfg.names.len() as u32).map(shown_as).collect() } else { Vec::new() };
+        let (chart, cells, sums, best) = Default::default();
+        Self { cfg, wanted, chart, cells, sums, best, shown_as, fallback }
     }
 
     pub fn parse(&mut self, sentence: &Sentence, with_trees: bool, budget: &Budget) -> Result<Parse, Stop> {
-        let Self { cfg, wanted, chart, cells, sums, best, fallback } = self;
         let (tokens, mut leaves, mut unknown) = (sentence.tokens(), Vec::new(), None);
         for (position, token) in (0..).zip(tokens) {
             let before = leaves.len();
-            leaves.extend(symbols_of(cfg, token).map(|(symbol, weight)| Leaf { position, symbol, weight }));
+            leaves.extend(symbols_of(&self.cfg, token).map(|(symbol, weight)| Leaf { position, symbol, weight }));
             unknown = unknown.or((leaves.len() == before).then_some(token));
         }
-        let (words, partial) = (tokens.len() as u32, wanted.partial && with_trees);
-        if unknown.is_some() && !partial && fallback.is_none() {
+        let partial = self.wanted.partial && with_trees;
+        if unknown.is_some() && !partial && self.fallback.is_none() {
             return Ok(self.rejected(unknown));
         }
-        chart.fill(&cfg.index, tokens.len(), &leaves, budget)?;
-        if !chart.derives(cfg.start, 0, words) {
-            if let Some(original) = fallback {
-                return original.parse(sentence, with_trees, budget);
-            }
-            let tree = partial.then(|| self.fragments(tokens, budget)).transpose()?;
-            let rejected = self.rejected(unknown);
-            return Ok(match tree.map(|tree| Parse::unscored(tree, Outcome::Partial)) {
-                Some(Parse { candidates, outcome, .. }) => Parse { candidates, outcome, ..rejected },
-                None => rejected,
-            });
+        self.chart.fill(&self.cfg.index, tokens.len(), &leaves, budget)?;
+        if self.chart.derives(self.cfg.start, 0, tokens.len() as u32) {
+            return self.accepted(tokens, with_trees, budget);
         }
+        if let Some(original) = &mut self.fallback {
+            return original.parse(sentence, with_trees, budget);
+        }
+        let mut parse = self.rejected(unknown);
+        if partial {
+            parse.candidates[0].tree = self.fragments(tokens, budget)?;
+            parse.outcome = Outcome::Partial;
+        }
+        Ok(parse)
+    }
+
+    /// The answer for a sentence that the chart derives.
+    fn accepted(&mut self, tokens: &[Token], with_trees: bool, budget: &Budget) -> Result<Parse, Stop> {
+        let Self { cfg, wanted, chart, cells, sums, best, shown_as, .. } = self;
         let mut parse = Parse::unscored(Tree::default(), Outcome::Parsed);
         if !(with_trees || wanted.count || wanted.probability) {
             return Ok(parse);
         }
-        let whole = Item::new(cfg.start, [0, words]);
+        let whole = Item::new(cfg.start, [0, tokens.len() as u32]);
         let forest = cells.select(&cfg.index, chart, &[whole], budget)?;
         let root = forest.cell(whole);
         parse.count = wanted.count.then(|| count(&forest, root, budget)).transpose()?;
@@ -95,14 +97,7 @@ impl Exact {
             parse.log_probability = Some(sums.inside(&forest, root, budget)?).filter(|_| wanted.probability);
         }
         if wanted.posteriors {
-            let mut posteriors = SpanSums::default();
-            sums.expect(&forest, root, |cell, _, uses| {
-                let Item { state, span: [start, end] } = forest.item(cell);
-                if state < cfg.index.root && !cfg.names.is_word(state) && start < end {
-                    posteriors.add(start.into()..end.into(), cfg.label(cfg.shown(state)).unwrap_or(state), uses);
-                }
-            })?;
-            parse.posteriors = posteriors.list(|label| cfg.shown(label));
+            parse.posteriors = span_sums(&forest, root, sums, shown_as)?.list(|label| cfg.shown(label));
         }
         if with_trees {
             let (mut ranked, mut builder) = (Ranked::new(forest, best, budget)?, TreeBuilder::default());
@@ -136,15 +131,13 @@ impl Exact {
     fn fragments(&mut self, tokens: &[Token], budget: &Budget) -> Result<Tree, Stop> {
         let Self { cfg, chart, cells, best, .. } = self;
         let mut cover = chart.cover(&cfg.index);
-        cover.iter_mut().for_each(|(_, items)| items.retain(|item| !cfg.names.is_word(item.state)));
-        let roots: Vec<_> = cover.iter().flat_map(|(_, items)| items).copied().collect();
-        let (mut ranked, mut builder) =
-            (Ranked::new(cells.select(&cfg.index, chart, &roots, budget)?, best, budget)?, TreeBuilder::default());
+        cover.iter_mut().for_each(|piece| piece.items.retain(|item| !cfg.names.is_word(item.state)));
+        let mut builder = TreeBuilder::default();
         builder.open(cfg.names.name(cfg.start));
-        for (start, items) in cover {
-            let token = &tokens[start];
-            match ranked.likeliest(&items, budget)? {
-                Some(steps) => _ = build(cfg, &steps, &tokens[start..], &mut builder),
+        for (piece, steps) in cover.iter().zip(likeliest_pieces(&cfg.index, chart, &cover, cells, best, budget)?) {
+            let token = &tokens[piece.start];
+            match steps {
+                Some(steps) => _ = build(cfg, &steps, &tokens[piece.start..], &mut builder),
                 None => builder.leaf(token.heaviest_tag().unwrap_or(UNKNOWN), &token.text),
             }
         }
@@ -170,6 +163,20 @@ impl Exact {
     }
 }
 
+/// The expected number of each phrase that has words, once `sums` has the inside probabilities.
+fn span_sums(forest: &Forest, root: u32, sums: &mut Sums, shown_as: &[Option<u32>]) -> Result<SpanSums, Stop> {
+    let mut phrases = SpanSums::default();
+    sums.expect(forest, root, |cell, _, uses| {
+        let Item { state, span: [start, end] } = forest.item(cell);
+        if let Some(&Some(label)) = shown_as.get(state as usize)
+            && start < end
+        {
+            phrases.add(start.into()..end.into(), label, uses);
+        }
+    })?;
+    Ok(phrases)
+}
+
 /// A word stands for its terminal or, if it has tags, for each as a nonterminal or else as a terminal.
 fn symbols_of(cfg: &Cfg, token: &Token) -> impl Iterator<Item = (u32, f32)> {
     let tags = token.tags.iter().filter_map(|(tag, weight)| Some((cfg.label(tag).or_else(|| cfg.word(tag))?, *weight)));
@@ -182,7 +189,9 @@ fn build(cfg: &Cfg, steps: &[Step], tokens: &[Token], builder: &mut TreeBuilder)
     // For each open phrase, how many children it still lacks.
     let mut lacking = Vec::new();
     while let Some(&step) = steps.next() {
-        lacking.last_mut().into_iter().for_each(|count| *count -= 1);
+        if let Some(count) = lacking.last_mut() {
+            *count -= 1;
+        }
         match step {
             Step::Word(symbol, weight) => {
                 let token = tokens.next().expect("each leaf has its word");
