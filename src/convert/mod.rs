@@ -6,3 +6,5 @@ mod learn_heads;
 mod mixed;
 mod phrases;
 mod reranker;
+mod shapes;
+mod train;

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::guide::{Hints, Scheme, Shapes};
+use super::guide::{Hints, Scheme};
 use super::learn_heads::learn;
+use super::shapes::Shapes;
 use crate::base::budget::Budget;
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
@@ -25,7 +26,9 @@ use crate::syntax::sentence::Sentence;
 use crate::syntax::tree::Tree;
 use crate::syntax::treebank::Treebank;
 
+/// The length of a list of parses, unless `kbest` says otherwise.
 const CANDIDATES: &str = "200";
+/// How many times the sentences are parsed under a guide.
 const ROUNDS: u32 = 3;
 /// With this many known trees, the scheme is learned from them alone.
 const ENOUGH_KNOWN: usize = 1000;
@@ -42,9 +45,13 @@ impl Grammar {
     }
 }
 
+fn uses_lists(options: &Options) -> bool {
+    options.text(&CONVERSION) == Some("kbest")
+}
+
 /// The weight of the parser beside the dependencies, and then any other that is worth trying.
 pub fn interpolations(options: &Options) -> Vec<f64> {
-    let usual = if options.text(&CONVERSION) == Some("kbest") { [0.02, 0.2] } else { [0.4, 0.65] };
+    let usual = if uses_lists(options) { [0.02, 0.2] } else { [0.4, 0.65] };
     options.chosen(&INTERPOLATION).map_or(usual.to_vec(), |weight| vec![weight])
 }
 
@@ -58,14 +65,15 @@ pub fn convert(grammar: &Arc<Trained>, treebank: &Treebank, known: &Treebank, op
     let weight = interpolations(options)[0];
     let trees = threads::run(threads::count(options), options, pool_thread, |watch| {
         let job = Job { grammar, sentences, options, watch };
-        let trees = if options.text(&CONVERSION) == Some("kbest") {
-            job.by_lists(&table, weight)
+        // Confidence is judged by the given table where that chose the trees, and otherwise by their own.
+        let (trees, judge) = if uses_lists(options) {
+            (job.by_lists(&table, weight)?, table)
         } else {
-            job.by_forests(known, weight)
-        }?;
-        let pairs = || trees.iter().zip(job.sentences.iter().copied());
-        let judge = if options.text(&CONVERSION) == Some("kbest") { table } else { learn(pairs()) };
-        let confidences: Vec<_> = pairs().map(|(tree, sentence)| agreement(&judge, tree, sentence)).collect();
+            let trees = job.by_forests(known, weight)?;
+            let learned = learn(job.pairs(&trees));
+            (trees, learned)
+        };
+        let confidences: Vec<_> = job.pairs(&trees).map(|(tree, sentence)| agreement(&judge, tree, sentence)).collect();
         Ok(trees.into_iter().zip(confidences))
     });
     for (entry, (tree, confidence)) in entries.iter_mut().zip(trees.map_err(|error| treebank.blame(error))?) {
@@ -76,12 +84,14 @@ pub fn convert(grammar: &Arc<Trained>, treebank: &Treebank, known: &Treebank, op
 
 /// The share of the words with heads, punctuation aside, to which the table gives the same heads in the tree.
 fn agreement(table: &HeadTable, tree: &Tree, sentence: &Dependencies) -> f64 {
-    let words = tree.tagged().zip(table.heads(tree)).zip(sentence.heads());
-    let counted: Vec<_> = words
-        .filter(|(((tag, _), _), _)| !table.is_punctuation(tag))
-        .filter_map(|((_, own), head)| Some(own == (*head)?))
-        .collect();
-    if counted.is_empty() { 1.0 } else { counted.iter().filter(|&&same| same).count() as f64 / counted.len() as f64 }
+    let (mut counted, mut agreed) = (0, 0);
+    for (((tag, _), found), &head) in tree.tagged().zip(table.heads(tree)).zip(sentence.heads()) {
+        if head.is_some() && !table.is_punctuation(tag) {
+            counted += 1;
+            agreed += u32::from(head == Some(found));
+        }
+    }
+    if counted == 0 { 1.0 } else { f64::from(agreed) / f64::from(counted) }
 }
 
 struct Job<'a> {
@@ -92,6 +102,11 @@ struct Job<'a> {
 }
 
 impl Job<'_> {
+    /// Each sentence after its tree.
+    fn pairs<'t>(&'t self, trees: &'t [Tree]) -> impl Iterator<Item = (&'t Tree, &'t Dependencies)> {
+        trees.iter().zip(self.sentences.iter().copied())
+    }
+
     /// The paper's method: of the best parses, the one with the most weight · score + (1 − weight) · agreement,
     /// where the parser's scores are rescaled to run from 0 to 1 over the list.
     fn by_lists(&self, table: &HeadTable, weight: f64) -> Result<Vec<Tree>> {
@@ -111,32 +126,39 @@ impl Job<'_> {
     /// Parses under the guide, learns the scheme from the trees, and does so again.
     fn by_forests(&self, known: &Treebank, weight: f64) -> Result<Vec<Tree>> {
         let (skeleton, options) = (&self.grammar.skeleton, self.options.clone().with(EFFORT.name, "best")?);
-        let has_heads = |sentence: &&Dependencies| weight < 1.0 && sentence.heads().iter().all(Option::is_some);
+        let is_guided = |sentence: &Dependencies| weight < 1.0 && sentence.heads().iter().all(Option::is_some);
         let shapes: Vec<_> =
-            self.sentences.iter().map(|sentence| has_heads(sentence).then(|| Shapes::new(sentence))).collect();
-        let (rounds, weight) =
-            (if shapes.iter().any(Option::is_some) { ROUNDS } else { 1 }, ((1.0 - weight) / weight.max(0.02)) as f32);
-        let mut trees = Vec::<Tree>::new();
-        for round in 0..rounds {
-            // A table learned from the trees so far gives the known ones dependencies in the other scheme.
-            let table = (round > 0 && !known.entries.is_empty())
-                .then(|| learn(trees.iter().zip(self.sentences.iter().copied())));
-            let shaped = |tree| Some((Shapes::new(&table.as_ref()?.dependencies(tree).ok()?), tree));
-            let examples: Vec<_> = known.trees().filter_map(shaped).collect();
-            let pairs = shapes.iter().zip(&trees).filter_map(|(shapes, tree)| Some((shapes.as_ref()?, tree)));
-            let own = if examples.len() < ENOUGH_KNOWN { trees.len() } else { 0 };
-            let pairs = examples.iter().map(|(shapes, tree)| (shapes, *tree)).chain(pairs.take(own));
-            let scheme = (round > 0)
-                .then(|| Scheme::learn(Cpu::new(&options), skeleton, pairs, || self.watch.advance(0.0).is_ok()));
-            trees = self.each(&options, 1.0 / f64::from(rounds), |parser, index| {
-                let hints =
-                    shapes[index].as_ref().map(|shapes| Hints { shapes, skeleton, scheme: scheme.as_ref(), weight });
-                Ok(self.parse(parser, index, hints.as_ref().map(|hints| hints as _))?.candidates.swap_remove(0).tree)
-            })?;
+            self.sentences.iter().map(|sentence| is_guided(sentence).then(|| Shapes::new(sentence))).collect();
+        let rounds = if shapes.iter().any(Option::is_some) { ROUNDS } else { 1 };
+        let weight = ((1.0 - weight) / weight.max(0.02)) as f32;
+        let parse_all = |scheme: Option<&Scheme>| {
+            self.each(&options, 1.0 / f64::from(rounds), |parser, index| {
+                let hints = shapes[index].as_ref().map(|shapes| Hints { shapes, skeleton, scheme, weight });
+                self.parse(parser, index, hints.as_ref().map(|hints| hints as _)).map(Parse::into_tree)
+            })
+        };
+        let mut trees = parse_all(None)?;
+        for _ in 1..rounds {
+            trees = parse_all(Some(&self.scheme(&shapes, &trees, known)))?;
         }
         Ok(trees)
     }
 
+    /// What the known trees say of the scheme and, unless they are many, the sentences' trees so far.
+    fn scheme(&self, shapes: &[Option<Shapes>], trees: &[Tree], known: &Treebank) -> Scheme {
+        // A table learned from the trees so far gives the known ones dependencies in the other scheme.
+        let table = (!known.entries.is_empty()).then(|| learn(self.pairs(trees)));
+        let shaped = |tree| Some((Shapes::new(&table.as_ref()?.dependencies(tree).ok()?), tree));
+        let known: Vec<_> = known.trees().filter_map(shaped).collect();
+        let mut pairs: Vec<_> = known.iter().map(|(shapes, tree)| (shapes, *tree)).collect();
+        if known.len() < ENOUGH_KNOWN {
+            pairs.extend(shapes.iter().zip(trees).filter_map(|(shapes, tree)| Some((shapes.as_ref()?, tree))));
+        }
+        let goes_on = || self.watch.advance(0.0).is_ok();
+        Scheme::learn(Cpu::new(self.options), &self.grammar.skeleton, pairs.into_iter(), goes_on)
+    }
+
+    /// The `tree` of each sentence, in `share` of the progress.
     fn each(
         &self,
         options: &Options,
@@ -154,11 +176,10 @@ impl Job<'_> {
         let own = self.sentences[index];
         let mut sentence = Sentence::from_words(own.column(Column::Form))?;
         for word in 0..own.len() {
-            let known = [Column::Xpos, Column::Upos]
-                .map(|column| own.get(word, column))
-                .into_iter()
-                .find(|tag| self.grammar.skeleton.alphabet.tag(tag).is_some());
-            known.map(|tag| sentence.allow_tag(word, tag, 1.0)).transpose()?;
+            let tags = [Column::Xpos, Column::Upos].map(|column| own.get(word, column));
+            if let Some(tag) = tags.into_iter().find(|tag| self.grammar.skeleton.alphabet.tag(tag).is_some()) {
+                sentence.allow_tag(word, tag, 1.0)?;
+            }
         }
         parser
             .parse_guided(&sentence, guide, &Budget::for_chart(self.options))?

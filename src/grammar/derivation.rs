@@ -16,6 +16,13 @@ pub struct Rule {
     pub between: Vec<Symbol>,
 }
 
+impl Rule {
+    /// How many substates its parent and children have. A missing child has one.
+    pub fn sizes(&self, states: impl Fn(Symbol) -> usize) -> [usize; 3] {
+        [states(self.parent), states(self.left), self.right.map_or(1, &states)]
+    }
+}
+
 /// A rule's place in its grammar's list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct RuleId(pub u32);
@@ -44,6 +51,23 @@ pub struct Step {
     pub made: Made,
 }
 
+impl Step {
+    /// The places of its children, where its own is `index`.
+    pub fn children(&self, index: usize) -> impl Iterator<Item = usize> + use<> {
+        let children = match self.made {
+            Made::Word => [None, None],
+            Made::Unary(_) => [Some(index - 1), None],
+            Made::Binary { left, .. } => [Some(left as usize), Some(index - 1)],
+        };
+        children.into_iter().flatten()
+    }
+}
+
+/// The tag of each word of a derivation.
+pub fn tags(steps: &[Step]) -> impl Iterator<Item = Symbol> {
+    steps.iter().filter(|step| step.made == Made::Word).map(|step| step.symbol)
+}
+
 /// An open phrase during [`derive`].
 struct Frame {
     symbol: Symbol,
@@ -61,12 +85,8 @@ pub fn derive(tree: &Tree, alphabet: &Alphabet, mut id_of: impl FnMut(Rule) -> O
     for event in tree.events() {
         match event {
             Event::Open(node) => {
-                open.push(Frame {
-                    symbol: alphabet.phrase(node.label())?,
-                    children: node.children().count(),
-                    seen: 0,
-                    left: 0,
-                });
+                let symbol = alphabet.phrase(node.label())?;
+                open.push(Frame { symbol, children: node.children().count(), seen: 0, left: 0 });
                 continue;
             }
             Event::Leaf(tag, _) => {
@@ -80,23 +100,18 @@ pub fn derive(tree: &Tree, alphabet: &Alphabet, mut id_of: impl FnMut(Rule) -> O
         }
         if let Some(parent) = chain.pop() {
             let below = *steps.last()?;
-            let rule =
-                id_of(Rule { parent, left: below.symbol, right: None, between: chain.drain(..).rev().collect() })?;
+            let between = chain.drain(..).rev().collect();
+            let rule = id_of(Rule { parent, left: below.symbol, right: None, between })?;
             steps.push(Step { symbol: parent, made: Made::Unary(rule), ..below });
         }
         if let Some(frame) = open.last_mut() {
             frame.seen += 1;
             if frame.seen > 1 {
                 let (left, right) = (steps[frame.left], *steps.last()?);
-                let symbol = if frame.seen == frame.children { frame.symbol } else { frame.symbol.partial() };
-                let rule =
-                    id_of(Rule { parent: symbol, left: left.symbol, right: Some(right.symbol), between: Vec::new() })?;
-                steps.push(Step {
-                    symbol,
-                    start: left.start,
-                    end: right.end,
-                    made: Made::Binary { rule, left: frame.left as u32 },
-                });
+                let parent = if frame.seen == frame.children { frame.symbol } else { frame.symbol.partial() };
+                let rule = id_of(Rule { parent, left: left.symbol, right: Some(right.symbol), between: Vec::new() })?;
+                let made = Made::Binary { rule, left: frame.left as u32 };
+                steps.push(Step { symbol: parent, start: left.start, end: right.end, made });
             }
             frame.left = steps.len() - 1;
         }

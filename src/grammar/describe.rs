@@ -2,14 +2,14 @@
 
 use serde_json::{Value, json};
 
+use super::lexicon::Entry;
 use super::symbol::Symbol;
 use super::trained::Trained;
 
 const WORDS_SHOWN: usize = 5;
 
 impl Trained {
-    /// Its sizes and the substates of each symbol, as a JSON object. A
-    /// product shows the substates of its first grammar.
+    /// Its sizes and the substates of each symbol, as a JSON object. A product shows those of its first grammar.
     pub fn describe(&self) -> Value {
         let (alphabet, layout, words) = (&self.skeleton.alphabet, &self.latents[0].layout, self.likeliest_words());
         let symbol = |symbol: Symbol| {
@@ -41,16 +41,12 @@ impl Trained {
             self.lexicon.entries_of(key).iter().for_each(|entry| seen[entry.tag.index()].push((word, entry)));
         }
         let of_state = |tag: Symbol, state: usize| {
-            let mut ranked: Vec<_> = seen[tag.index()]
-                .iter()
-                .map(|(word, entry)| (entry.count * latent.emission(entry.emission)[state], *word))
-                .collect();
+            let weigh = |&(word, entry): &(_, &Entry)| (entry.count * latent.emission(entry.emission)[state], word);
+            let mut ranked: Vec<_> = seen[tag.index()].iter().map(weigh).collect();
             ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
             ranked.into_iter().take(WORDS_SHOWN).map(|(_, word)| word).collect()
         };
-        (0..seen.len() as u32)
-            .map(Symbol)
-            .map(|tag| (0..latent.layout.states(tag)).map(|state| of_state(tag, state)).collect())
-            .collect()
+        let of_tag = |tag| (0..latent.layout.states(tag)).map(|state| of_state(tag, state)).collect();
+        self.skeleton.alphabet.tag_symbols().map(of_tag).collect()
     }
 }

@@ -1,13 +1,13 @@
 //! Saves and loads a [`Trained`]. Loading checks every index and size before using it.
 
-use super::derivation::{Rule, RuleId};
+use super::derivation::Rule;
 use super::latent::{Latent, Layout};
 use super::lexicon::{ANY_WORD, Entry, Lexicon};
 use super::skeleton::Skeleton;
 use super::symbol::{Alphabet, MAX_NAMES, Symbol};
 use super::trained::{Reranker, Trained};
 use crate::base::error::Result;
-use crate::classify::network::Network;
+use crate::classify::network::{Network, Shape};
 use crate::format::container::{Sections, Writer, impossible, require};
 use crate::numeric::tensor::MAX_STATES;
 
@@ -23,13 +23,11 @@ impl Trained {
         write_skeleton(&self.skeleton, &mut file);
         write_lexicon(&self.lexicon, &mut file);
         for (latent, network) in self.latents.iter().zip(&self.networks) {
-            write_latent(latent, self.skeleton.rules.len(), &mut file);
+            write_latent(latent, &self.skeleton, &mut file);
             network.write(&mut file);
         }
-        if let Some(Reranker { trust, voters, weights }) = &self.reranker {
-            file.numbers("reranker.trust", trust);
-            voters.iter().for_each(|voter| file.numbers("reranker.voter", &voter.to_bytes()));
-            file.halves("reranker.weights", weights.iter().copied());
+        if let Some(reranker) = &self.reranker {
+            write_reranker(reranker, &mut file);
         }
         file.finish()
     }
@@ -48,10 +46,8 @@ impl Trained {
             file.member = member;
             latents.push(load_latent(&file, &skeleton, &lexicon)?);
             let network = Network::load(&file)?;
-            require(
-                [network.shape.tags, network.shape.classes] == [skeleton.alphabet.tags.len(), skeleton.class_count()],
-                "network.shape",
-            )?;
+            let Shape { tags, classes, .. } = network.shape;
+            require(tags == skeleton.alphabet.tags.len() && classes == skeleton.class_count(), "network.shape")?;
             networks.push(network);
         }
         Ok(Self { skeleton, lexicon, latents, networks, reranker, options })
@@ -88,8 +84,16 @@ fn load_lists<T>(file: &Sections, name: &str, item: impl Fn(&[u32]) -> Option<T>
     Ok(items)
 }
 
+fn write_reranker(reranker: &Reranker, file: &mut Writer) {
+    file.numbers("reranker.trust", &[reranker.trust_in_score, reranker.trust_in_votes]);
+    reranker.voters.iter().for_each(|voter| file.numbers("reranker.voter", &voter.to_bytes()));
+    file.halves("reranker.weights", reranker.weights.iter().copied());
+}
+
 fn load_reranker(file: &mut Sections) -> Result<Reranker> {
-    let trust = file.floats("reranker.trust")?.try_into().map_err(|_| impossible("reranker.trust"))?;
+    let [trust_in_score, trust_in_votes] = file.floats("reranker.trust")?[..] else {
+        return Err(impossible("reranker.trust"));
+    };
     let (weights, mut voters) = (file.halves("reranker.weights")?, Vec::new());
     require(weights.len() > 1 && weights.len().is_power_of_two(), "reranker.weights")?;
     for member in 0..file.count("reranker.voter") {
@@ -99,18 +103,15 @@ fn load_reranker(file: &mut Sections) -> Result<Reranker> {
         require(voter.count("reranker.trust") == 0, "reranker.voter")?;
         voters.push(Trained::from_sections(voter)?.into());
     }
-    Ok(Reranker { trust, voters, weights })
+    Ok(Reranker { trust_in_score, trust_in_votes, voters, weights })
 }
 
 fn write_skeleton(skeleton: &Skeleton, file: &mut Writer) {
     file.lines("tags", skeleton.alphabet.tags.iter());
     file.lines("labels", skeleton.alphabet.labels.iter());
     let list = |rule: &Rule| {
-        [rule.parent, rule.left, rule.right.unwrap_or(Symbol(NONE))]
-            .iter()
-            .chain(&rule.between)
-            .map(|symbol| symbol.0)
-            .collect()
+        let sides = [rule.parent, rule.left, rule.right.unwrap_or(Symbol(NONE))];
+        sides.iter().chain(&rule.between).map(|symbol| symbol.0).collect()
     };
     write_lists(file, "rules", skeleton.rules.iter().map(list));
     file.numbers("rules.counts", &skeleton.counts);
@@ -152,12 +153,8 @@ fn load_lexicon(file: &Sections, tags: usize) -> Result<Lexicon> {
     let entry = |(emission, count): (u32, f32)| {
         Some(Entry { tag: *emission_tags.get(emission as usize)?, count, emission }).filter(|_| count > 0.0)
     };
-    let entries = file
-        .numbers("lexicon.emissions")?
-        .into_iter()
-        .zip(file.floats("lexicon.counts")?)
-        .map(entry)
-        .collect::<Option<Vec<_>>>();
+    let (emissions, counts) = (file.numbers("lexicon.emissions")?, file.floats("lexicon.counts")?);
+    let entries: Option<Vec<_>> = emissions.into_iter().zip(counts).map(entry).collect();
     let entries = entries.ok_or_else(|| impossible("lexicon.emissions"))?;
     let (keys, first) = (file.symbols("lexicon.keys")?, file.numbers::<u32>("lexicon.first")?);
     require(
@@ -169,9 +166,9 @@ fn load_lexicon(file: &Sections, tags: usize) -> Result<Lexicon> {
     Ok(lexicon)
 }
 
-fn write_latent(latent: &Latent, rules: usize, file: &mut Writer) {
+fn write_latent(latent: &Latent, skeleton: &Skeleton, file: &mut Writer) {
     let (mut columns, mut pairs, mut values) = (Vec::new(), Vec::new(), Vec::<f32>::new());
-    for rule in (0..rules as u32).map(RuleId) {
+    for (rule, _) in skeleton.numbered_rules() {
         let tensor = latent.tensor(rule);
         columns.push(tensor.columns as u32);
         pairs.extend(tensor.pairs().flatten());
@@ -184,36 +181,39 @@ fn write_latent(latent: &Latent, rules: usize, file: &mut Writer) {
     file.numbers("latent.values", &values);
 }
 
-fn load_latent(file: &Sections, skeleton: &Skeleton, lexicon: &Lexicon) -> Result<Latent> {
+/// The layout, and how many numbers the file must hold for it.
+fn load_layout(file: &Sections, skeleton: &Skeleton, lexicon: &Lexicon) -> Result<(Layout, usize)> {
     let states = file.numbers::<u16>("latent.states")?;
     let in_range = states.iter().all(|&count| (1..=MAX_STATES).contains(&count.into()));
-    require(
-        in_range && states.len() == skeleton.alphabet.len() && states[skeleton.alphabet.root().index()] == 1,
-        "latent.states",
-    )?;
+    let is_complete = states.len() == skeleton.alphabet.len();
+    require(in_range && is_complete && states[skeleton.alphabet.root().index()] == 1, "latent.states")?;
     let (columns, pairs) = (file.numbers::<u32>("latent.columns")?, file.numbers::<u8>("latent.pairs")?);
     require(columns.len() == skeleton.rules.len(), "latent.columns")?;
     let (mut layout, mut rest, mut needed) = (Layout::new(states), pairs.as_chunks::<2>().0, 0);
     for (rule, &columns) in skeleton.rules.iter().zip(&columns) {
         let own = rest.split_off(..columns as usize).ok_or_else(|| impossible("latent.columns"))?;
-        let limits = [layout.states(rule.left), rule.right.map_or(1, |right| layout.states(right))];
-        require(
-            !own.is_empty() && own.iter().all(|&[y, z]| usize::from(y) < limits[0] && usize::from(z) < limits[1]),
-            "latent.pairs",
-        )?;
-        needed += own.len() * layout.states(rule.parent);
+        let [xs, ys, zs] = rule.sizes(|symbol| layout.states(symbol));
+        let in_range = own.iter().all(|&[y, z]| usize::from(y) < ys && usize::from(z) < zs);
+        require(in_range && !own.is_empty(), "latent.pairs")?;
+        needed += own.len() * xs;
         layout.push_rule(rule.parent, own.iter().copied());
     }
     layout.push_emissions(&lexicon.emission_tags);
+    needed += layout.all_emissions().len();
+    Ok((layout, needed))
+}
+
+/// The file holds rows without their padding.
+fn load_latent(file: &Sections, skeleton: &Skeleton, lexicon: &Lexicon) -> Result<Latent> {
+    let (layout, needed) = load_layout(file, skeleton, lexicon)?;
     let values = file.floats("latent.values")?;
-    require(values.len() == needed + layout.all_emissions().len(), "latent.values")?;
+    require(values.len() == needed, "latent.values")?;
     let (mut latent, mut rest) = (Latent::zeros(layout), &values[..]);
-    for (rule, &columns) in (0..).map(RuleId).zip(&columns) {
-        let (range, width) = latent.layout.rule(rule);
-        for row in latent.values[range].chunks_exact_mut(width) {
-            let own;
-            (own, rest) = rest.split_at(columns as usize);
-            row[..own.len()].copy_from_slice(own);
+    for (rule, _) in skeleton.numbered_rules() {
+        let (columns, width) = (latent.tensor(rule).columns, latent.layout.width(rule));
+        for row in latent.values[latent.layout.rule(rule)].chunks_exact_mut(width) {
+            row[..columns].copy_from_slice(&rest[..columns]);
+            rest = &rest[columns..];
         }
     }
     latent.values[latent.layout.all_emissions()].copy_from_slice(rest);

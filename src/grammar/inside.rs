@@ -3,7 +3,7 @@
 use super::derivation::{Made, RuleId, Step};
 use super::latent::{Latent, NO_CHILD};
 use crate::numeric::simd::{Cpu, Floats};
-use crate::numeric::tensor::{Contractor, power_of_two};
+use crate::numeric::tensor::{Contractor, MAX_STATES, power_of_two};
 
 /// Scratch for one derivation at a time. Each inside vector is scaled by a power of two, and
 /// each outside vector so that its dot product with the inside vector is 1.
@@ -67,7 +67,7 @@ impl TreeScores {
         self.outside.reset((steps.len() + 1) * stride);
         self.outside[root] = weight / self.inside[root];
         let (outside, spare) = self.outside.split_at_mut(steps.len() * stride);
-        let mut scaled = [0.0; crate::numeric::tensor::MAX_STATES];
+        let mut scaled = [0.0; MAX_STATES];
         for (index, step) in steps.iter().enumerate().rev() {
             let (below, own) = outside.split_at_mut(index * stride);
             let parent = &mut scaled[..stride];
@@ -86,12 +86,8 @@ impl TreeScores {
             };
             self.contractor.outside(latent.tensor(rule), parent, insides, outsides);
             if let Some(gradient) = &mut gradient {
-                self.contractor.accumulate(
-                    latent.tensor(rule),
-                    parent,
-                    insides,
-                    &mut gradient[latent.layout.rule(rule).0],
-                );
+                let sums = &mut gradient[latent.layout.rule(rule)];
+                self.contractor.accumulate(latent.tensor(rule), parent, insides, sums);
             }
         }
     }

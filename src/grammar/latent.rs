@@ -20,8 +20,10 @@ pub const NO_CHILD: &[f32] = &{
 
 #[derive(Clone, Debug)]
 struct Block {
+    /// Where its pairs of child substates start in `left` and `right`.
     pairs: usize,
     columns: usize,
+    /// Those of the parent, each of which has a row.
     states: usize,
     values: Range<usize>,
 }
@@ -95,25 +97,16 @@ impl Layout {
         self.widest
     }
 
-    /// Where a rule's tensor lies, and the length of its rows.
+    /// Where a rule's tensor lies.
     #[inline(always)]
-    pub fn rule(&self, rule: RuleId) -> (Range<usize>, usize) {
-        let block = &self.blocks[rule.index()];
-        (block.values.clone(), padded(block.columns))
+    pub fn rule(&self, rule: RuleId) -> Range<usize> {
+        self.blocks[rule.index()].values.clone()
     }
 
-    /// A rule's tensor within `values`.
+    /// The length of the rows of a rule's tensor, with their padding.
     #[inline(always)]
-    pub fn tensor<'a>(&'a self, rule: RuleId, values: &'a [f32]) -> Tensor<'a> {
-        let block = &self.blocks[rule.index()];
-        let pairs = block.pairs..block.pairs + padded(block.columns);
-        Tensor {
-            left: &self.left[pairs.clone()],
-            right: &self.right[pairs],
-            columns: block.columns,
-            states: block.states,
-            weights: &values[block.values.clone()],
-        }
+    pub fn width(&self, rule: RuleId) -> usize {
+        padded(self.blocks[rule.index()].columns)
     }
 
     #[inline(always)]
@@ -141,7 +134,15 @@ impl Latent {
 
     #[inline(always)]
     pub fn tensor(&self, rule: RuleId) -> Tensor<'_> {
-        self.layout.tensor(rule, &self.values)
+        let block = &self.layout.blocks[rule.index()];
+        let pairs = block.pairs..block.pairs + padded(block.columns);
+        Tensor {
+            left: &self.layout.left[pairs.clone()],
+            right: &self.layout.right[pairs],
+            columns: block.columns,
+            states: block.states,
+            weights: &self.values[block.values.clone()],
+        }
     }
 
     #[inline(always)]

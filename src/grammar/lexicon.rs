@@ -58,15 +58,23 @@ fn signatures(word: &str) -> impl DoubleEndedIterator<Item = String> {
     })
 }
 
-/// How often a word occurs with a tag.
+/// How often something occurs with a tag: in number, and by weight.
 #[derive(Clone, Copy, Default)]
 struct Seen {
-    tokens: u32,
+    number: u32,
     weight: f64,
 }
 
+impl Seen {
+    fn add(&mut self, weight: f64) {
+        self.number += 1;
+        self.weight += weight;
+    }
+}
+
 impl Lexicon {
-    /// Counts weighted tokens, each given as its number in `words`, which must be canonical.
+    /// Counts weighted tokens, each given as its number in `words`, which must be canonical. A word and tag seen
+    /// together `own_from` times get an emission of their own.
     pub fn learn(
         words: Symbols,
         tags: usize,
@@ -76,8 +84,7 @@ impl Lexicon {
         let mut seen = FxHashMap::<(u32, Symbol), Seen>::default();
         let (mut word_tokens, mut tag_counts) = (vec![0; words.len()], vec![0.0; tags]);
         for (word, tag, weight) in tokens {
-            let pair = seen.entry((word, tag)).or_default();
-            *pair = Seen { tokens: pair.tokens + 1, weight: pair.weight + f64::from(weight) };
+            seen.entry((word, tag)).or_default().add(weight.into());
             word_tokens[word as usize] += 1;
             tag_counts[tag.index()] += f64::from(weight);
         }
@@ -85,12 +92,11 @@ impl Lexicon {
         pairs.sort_unstable_by_key(|&(pair, _)| pair);
         let is_rare = |word: u32| word_tokens[word as usize] <= RARE;
 
-        // For signatures, `tokens` counts different words.
+        // The number of a signature is that of its different words.
         let mut support = FxHashMap::<(String, Symbol), Seen>::default();
         for &((word, tag), seen) in pairs.iter().filter(|((word, _), _)| is_rare(*word)) {
             for signature in signatures(words.name(word)) {
-                let sum = support.entry((signature, tag)).or_default();
-                *sum = Seen { tokens: sum.tokens + 1, weight: sum.weight + seen.weight };
+                support.entry((signature, tag)).or_default().add(seen.weight);
             }
         }
 
@@ -100,32 +106,13 @@ impl Lexicon {
             draft.signature(ANY_WORD, tag, rare + 0.01, None);
         }
         for ((word, tag), seen) in pairs {
-            let mut parent = tag.0;
-            for signature in signatures(draft.keys.name(word)).skip(1).collect::<Vec<_>>() {
-                let key = (signature, tag);
-                let Some(sum) = support.get(&key).filter(|sum| sum.tokens >= SIGNATURE_WORDS) else { break };
-                parent = draft.signature(&key.0, tag, sum.weight, Some(parent));
+            let mut emission = draft.closest_signature(word, tag, &support);
+            if seen.number >= own_from {
+                emission = draft.emission(tag, Backoff { parent: Some(emission), pooled: is_rare(word) });
             }
-            let own = seen.tokens >= own_from;
-            let emission =
-                if own { draft.emission(tag, Backoff { parent: Some(parent), pooled: is_rare(word) }) } else { parent };
             draft.entries.push((word, Entry { tag, count: seen.weight as f32, emission }));
         }
-        let Draft { keys, mut entries, emission_tags, backoffs, .. } = draft;
-        entries.sort_by_key(|&(key, _)| key);
-        let first =
-            (0..=keys.len() as u32).map(|key| entries.partition_point(|&(other, _)| other < key) as u32).collect();
-        let entries = entries.into_iter().map(|(_, entry)| entry).collect();
-        (
-            Self {
-                keys,
-                first,
-                entries,
-                emission_tags,
-                tag_counts: tag_counts.into_iter().map(|count| count as f32).collect(),
-            },
-            backoffs,
-        )
+        draft.finish(tag_counts.into_iter().map(|count| count as f32).collect())
     }
 
     /// The entries of a canonical word or a signature.
@@ -163,9 +150,11 @@ impl Lexicon {
     }
 }
 
+/// A lexicon being learned.
 #[derive(Default)]
 struct Draft {
     keys: Symbols,
+    /// Each with its key.
     entries: Vec<(u32, Entry)>,
     emission_tags: Vec<Symbol>,
     backoffs: Vec<Backoff>,
@@ -177,6 +166,27 @@ impl Draft {
         self.emission_tags.push(tag);
         self.backoffs.push(backoff);
         self.backoffs.len() as u32 - 1
+    }
+
+    /// The emission of a word's longest signature that has enough support under a tag.
+    fn closest_signature(&mut self, word: u32, tag: Symbol, support: &FxHashMap<(String, Symbol), Seen>) -> u32 {
+        // The first emissions are those of `ANY_WORD` under each tag.
+        let mut emission = tag.0;
+        for signature in signatures(self.keys.name(word)).skip(1).collect::<Vec<_>>() {
+            let key = (signature, tag);
+            let Some(seen) = support.get(&key).filter(|seen| seen.number >= SIGNATURE_WORDS) else { break };
+            emission = self.signature(&key.0, tag, seen.weight, Some(emission));
+        }
+        emission
+    }
+
+    fn finish(self, tag_counts: Vec<f32>) -> (Lexicon, Vec<Backoff>) {
+        let Self { keys, mut entries, emission_tags, backoffs, .. } = self;
+        entries.sort_by_key(|&(key, _)| key);
+        let first_of = |key| entries.partition_point(|&(other, _)| other < key) as u32;
+        let first = (0..=keys.len() as u32).map(first_of).collect();
+        let entries = entries.into_iter().map(|(_, entry)| entry).collect();
+        (Lexicon { keys, first, entries, emission_tags, tag_counts }, backoffs)
     }
 
     /// The emission of a signature under a tag, which is added if it is new.

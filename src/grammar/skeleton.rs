@@ -42,6 +42,7 @@ pub struct Skeleton {
     pub counts: Vec<f32>,
     /// The chains that have a class of their own. The class after them takes the rest.
     pub classes: Vec<Vec<Symbol>>,
+    // The rest are indexes of the above.
     ids: FxHashMap<Rule, RuleId>,
     joins: FxHashMap<[Symbol; 2], Vec<Join>>,
     lifts: Vec<Vec<Lift>>,
@@ -67,14 +68,19 @@ impl Skeleton {
         }
         let counts: Vec<_> = counts.into_iter().map(|count| count as f32).collect();
         let unclassed = Self::new(alphabet, rules, counts, Vec::new());
+        let classes = unclassed.commonest_chains(&derivations);
+        (Self::new(unclassed.alphabet, unclassed.rules, unclassed.counts, classes), derivations)
+    }
+
+    /// The chains that earn a class of their own, the commonest first.
+    fn commonest_chains(&self, derivations: &[Vec<Step>]) -> Vec<Vec<Symbol>> {
         let mut uses = FxHashMap::<&[Symbol], u32>::default();
-        for (_, lift) in derivations.iter().flat_map(|steps| unclassed.spans(steps)) {
+        for (_, lift) in derivations.iter().flat_map(|steps| self.spans(steps)) {
             *uses.entry(&lift.chain).or_default() += 1;
         }
         let mut chains: Vec<_> = uses.into_iter().filter(|&(_, uses)| uses >= MIN_CLASS_COUNT).collect();
         chains.sort_unstable_by_key(|&(chain, uses)| (std::cmp::Reverse(uses), chain));
-        let classes = chains.iter().take(MAX_CLASSES - 1).map(|(chain, _)| chain.to_vec()).collect();
-        (Self::new(unclassed.alphabet, unclassed.rules, unclassed.counts, classes), derivations)
+        chains.iter().take(MAX_CLASSES - 1).map(|(chain, _)| chain.to_vec()).collect()
     }
 
     pub fn new(alphabet: Alphabet, rules: Vec<Rule>, counts: Vec<f32>, classes: Vec<Vec<Symbol>>) -> Self {
@@ -82,12 +88,10 @@ impl Skeleton {
         for (rule, count) in rules.iter().zip(&counts) {
             totals[rule.parent.index()] += count;
         }
+        // A path runs from the symbol above a span down to the one below it.
         let lift = |rule, path: &[Symbol], log_probability| {
-            let shown = path
-                .iter()
-                .enumerate()
-                .filter(|&(depth, &symbol)| !(alphabet.is_tag(symbol) || depth == 0 && symbol == alphabet.root()));
-            let chain: Vec<_> = shown.map(|(_, &symbol)| symbol).collect();
+            let unwrapped = path.strip_prefix(&[alphabet.root()]).unwrap_or(path);
+            let chain: Vec<_> = unwrapped.iter().copied().filter(|&symbol| !alphabet.is_tag(symbol)).collect();
             let class = classes.iter().position(|known| *known == chain).unwrap_or(classes.len()) as u32;
             Lift { rule, top: path[0], chain, class, log_probability }
         };
@@ -96,17 +100,12 @@ impl Skeleton {
         let ids = || (0..).map(RuleId);
         for ((id, rule), count) in ids().zip(&rules).zip(&counts) {
             let log_probability = (count / totals[rule.parent.index()]).ln();
-            match rule.right {
-                Some(right) => joins.entry([rule.left, right]).or_default().push(Join {
-                    rule: id,
-                    parent: rule.parent,
-                    log_probability,
-                }),
-                None => lifts[rule.left.index()].push(lift(
-                    Some(id),
-                    &[&[rule.parent], &rule.between[..], &[rule.left]].concat(),
-                    log_probability,
-                )),
+            if let Some(right) = rule.right {
+                let join = Join { rule: id, parent: rule.parent, log_probability };
+                joins.entry([rule.left, right]).or_default().push(join);
+            } else {
+                let path = [&[rule.parent], &rule.between[..], &[rule.left]].concat();
+                lifts[rule.left.index()].push(lift(Some(id), &path, log_probability));
             }
         }
         let mut bottoms = vec![Vec::new(); classes.len() + 1];
@@ -116,21 +115,17 @@ impl Skeleton {
             }
         }
         bottoms.iter_mut().for_each(Vec::dedup);
-        Self {
-            ids: rules.iter().cloned().zip(ids()).collect(),
-            alphabet,
-            rules,
-            counts,
-            classes,
-            joins,
-            lifts,
-            bottoms,
-        }
+        let ids = rules.iter().cloned().zip(ids()).collect();
+        Self { alphabet, rules, counts, classes, ids, joins, lifts, bottoms }
     }
 
-    /// The derivation of a cleaned tree, if the grammar has all its rules.
+    pub fn numbered_rules(&self) -> impl Iterator<Item = (RuleId, &Rule)> {
+        (0..).map(RuleId).zip(&self.rules)
+    }
+
+    /// The derivation of a cleaned tree, if it has words and the grammar has all its rules.
     pub fn derive(&self, tree: &Tree) -> Option<Vec<Step>> {
-        derive(tree, &self.alphabet, |rule| self.ids.get(&rule).copied())
+        derive(tree, &self.alphabet, |rule| self.ids.get(&rule).copied()).filter(|steps| !steps.is_empty())
     }
 
     /// The lower step of each span of a derivation, with the span's lift.
@@ -142,6 +137,13 @@ impl Skeleton {
             };
             (step, self.lifts(step.symbol).iter().find(|lift| lift.rule == rule).expect("every unary rule is a lift"))
         })
+    }
+
+    /// The start, end and class of each span of a derivation, in that order.
+    pub fn classed_spans(&self, steps: &[Step]) -> Vec<[u32; 3]> {
+        let mut spans: Vec<_> = self.spans(steps).map(|(step, lift)| [step.start, step.end, lift.class]).collect();
+        spans.sort_unstable();
+        spans
     }
 
     /// The binary rules with these children.

@@ -57,6 +57,10 @@ impl Alphabet {
         (0..self.len() as u32).map(Symbol)
     }
 
+    pub fn tag_symbols(&self) -> impl Iterator<Item = Symbol> + use<> {
+        (0..self.tags.len() as u32).map(Symbol)
+    }
+
     pub fn root(&self) -> Symbol {
         Symbol(self.tags.len() as u32)
     }

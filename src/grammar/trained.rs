@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::derivation::{Made, Step};
+use super::derivation::{Step, tags};
 use super::inside::TreeScores;
 use super::latent::Latent;
 use super::lexicon::Lexicon;
@@ -15,8 +15,10 @@ pub type Record = Vec<(String, String)>;
 /// A linear model of whole trees.
 #[derive(Clone, Debug)]
 pub struct Reranker {
-    /// The weights of the parser's own score, and of the votes for a tree's phrases.
-    pub trust: [f32; 2],
+    /// The weight of the parser's own score.
+    pub trust_in_score: f32,
+    /// The weight of the votes for a tree's phrases.
+    pub trust_in_votes: f32,
     /// Parsers that vote with their span posteriors, beside the model's own.
     pub voters: Vec<Arc<Trained>>,
     /// A table of hashed features, whose size is a power of two.
@@ -33,7 +35,7 @@ pub struct Trained {
     pub(crate) networks: Vec<Network>,
     pub(crate) reranker: Option<Reranker>,
     /// The options that made it, with what was chosen for those left open.
-    pub(crate) options: Vec<(String, String)>,
+    pub(crate) options: Record,
 }
 
 impl Trained {
@@ -45,13 +47,11 @@ impl Trained {
         words: &[impl AsRef<str>],
         scores: &mut TreeScores,
     ) -> Option<f64> {
-        let tags = steps.iter().filter(|step| step.made == Made::Word).map(|step| step.symbol);
         let (emissions, probabilities): (Vec<_>, Vec<_>) =
-            words.iter().zip(tags).map(|(word, tag)| self.lexicon.look_up(word.as_ref(), tag)).unzip();
-        let own = |latent| {
-            scores
-                .inside(latent, steps, &emissions)
-                .map_or(Some(f64::NEG_INFINITY), |(log, positive)| positive.then_some(log))
+            words.iter().zip(tags(steps)).map(|(word, tag)| self.lexicon.look_up(word.as_ref(), tag)).unzip();
+        let own = |latent| match scores.inside(latent, steps, &emissions) {
+            Some((log, positive)) => positive.then_some(log),
+            None => Some(f64::NEG_INFINITY),
         };
         let logs = self.latents.iter().map(own).collect::<Option<Vec<_>>>()?;
         let top = logs.iter().copied().fold(f64::MIN, f64::max);

@@ -8,7 +8,7 @@ use super::moments::Vectors;
 use super::nodes::{Features, Group};
 use super::projection::Projection;
 use crate::numeric::matrix::Matrix;
-use crate::numeric::simd::{Cpu, padded};
+use crate::numeric::simd::{Cpu, Floats, padded};
 
 /// EM iterations for the joint distribution of each rule's substates.
 pub const RULE_ITERATIONS: usize = 4;
@@ -21,63 +21,79 @@ const CANDIDATES_PER_ANCHOR: usize = 4;
 
 /// A node's vectors are the likelihoods of its two features under each substate, up to a factor.
 pub fn vectors(cpu: Cpu, group: &Group, projection: &Projection, states: usize) -> Vectors {
-    let ((inside, inside_counts), (outside, outside_counts)) =
-        (choose(&group.inside, &group.weights), choose(&group.outside, &group.weights));
-    let mut means = Matrix::zeros(inside_counts.len(), projection.outside.columns());
-    for (node, &feature) in inside.iter().enumerate() {
-        cpu.add_scaled(
-            means.row_mut(feature),
-            group.weights[node] / inside_counts[feature],
-            projection.outside.row(node),
-        );
+    let (inside, outside) = (Chosen::new(&group.inside, &group.weights), Chosen::new(&group.outside, &group.weights));
+    let mut means = Matrix::zeros(inside.counts.len(), projection.outside.columns());
+    for (node, &feature) in inside.features.iter().enumerate() {
+        let share = group.weights[node] / inside.counts[feature];
+        cpu.add_scaled(means.row_mut(feature), share, projection.outside.row(node));
     }
     (0..means.rows()).for_each(|row| means.row_mut(row)[states.min(projection.values.len())..].fill(0.0));
-    let anchors = find_anchors(cpu, &means, &inside_counts, states);
+    let anchors = find_anchors(cpu, &means, &inside.counts, states);
     let (states, mut given_inside) = (anchors.len(), mixtures(cpu, &means, &anchors));
+    let (given_state, totals) = fit_outside(cpu, &given_inside, &inside, &outside, &group.weights);
+    // By Bayes' rule, r(f | h) is p(h | f) / p(h), up to a factor.
+    divide_rows(&mut given_inside, &totals);
+    Vectors {
+        states,
+        inside: spread(cpu, &given_inside, &inside.features, states),
+        outside: spread(cpu, &given_state, &outside.features, states),
+    }
+}
 
-    // EM for s(g | h), on the sum over nodes of log Σ p(h | f) s(g | h).
-    let (mut given_state, mut posterior) =
-        (Matrix::zeros(outside_counts.len(), padded(states)), Matrix::zeros(1, padded(states)));
+/// The features of one side that stand for nodes, numbered afresh.
+struct Chosen {
+    /// That of each node.
+    features: Vec<usize>,
+    /// The weighted count of each.
+    counts: Vec<f32>,
+}
+
+impl Chosen {
+    fn new(all: &Features, weights: &[f32]) -> Self {
+        // The first number is for the nodes that have only rare features.
+        let mut numbers = vec![None; all.counts.len() + 1];
+        let (mut features, mut counts) = (Vec::with_capacity(weights.len()), Vec::new());
+        let count = |id: u32| all.counts[id as usize];
+        for (node, weight) in weights.iter().enumerate() {
+            let common = all.of(node).iter().copied().filter(|&id| count(id) >= LEAST_COUNT);
+            let rarest = common.min_by(|&a, &b| count(a).total_cmp(&count(b)));
+            let number = *numbers[rarest.map_or(0, |id| id as usize + 1)].get_or_insert_with(|| {
+                counts.push(0.0);
+                counts.len() - 1
+            });
+            counts[number] += weight;
+            features.push(number);
+        }
+        Self { features, counts }
+    }
+}
+
+/// EM for s(g | h), on the sum over nodes of log Σ p(h | f) s(g | h). Also gives the expected count of each h.
+fn fit_outside(
+    cpu: Cpu,
+    given_inside: &Matrix,
+    inside: &Chosen,
+    outside: &Chosen,
+    weights: &[f32],
+) -> (Matrix, Vec<f32>) {
+    let width = given_inside.columns();
+    let mut given_state = Matrix::zeros(outside.counts.len(), width);
     given_state.values.fill(1.0);
-    let mut totals = vec![0.0; padded(states)];
+    let (mut posterior, mut totals) = (Floats::zeros(width), vec![0.0; width]);
     for _ in 0..OUTSIDE_ITERATIONS {
-        let mut counts = Matrix::zeros(given_state.rows(), given_state.columns());
-        for ((&f, &g), &weight) in inside.iter().zip(&outside).zip(&group.weights) {
-            cpu.scale_into(
-                &mut posterior.values,
-                weight / cpu.dot(given_inside.row(f), given_state.row(g)).max(1e-20),
-                given_inside.row(f),
-            );
-            cpu.multiply(&mut posterior.values, given_state.row(g));
-            cpu.add_scaled(counts.row_mut(g), 1.0, &posterior.values);
+        let mut counts = Matrix::zeros(given_state.rows(), width);
+        for ((&f, &g), &weight) in inside.features.iter().zip(&outside.features).zip(weights) {
+            let likelihood = cpu.dot(given_inside.row(f), given_state.row(g)).max(1e-20);
+            cpu.scale_into(&mut posterior, weight / likelihood, given_inside.row(f));
+            cpu.multiply(&mut posterior, given_state.row(g));
+            cpu.add_scaled(counts.row_mut(g), 1.0, &posterior);
         }
         totals.fill(1e-12);
         (0..counts.rows()).for_each(|g| cpu.add_scaled(&mut totals, 1.0, counts.row(g)));
         divide_rows(&mut counts, &totals);
         given_state = counts;
     }
-    // By Bayes' rule, r(f | h) is p(h | f) / p(h), up to a factor.
-    divide_rows(&mut given_inside, &totals);
-    Vectors {
-        states,
-        inside: spread(cpu, &given_inside, &inside, states),
-        outside: spread(cpu, &given_state, &outside, states),
-    }
-}
-
-/// Each node's one feature, numbered afresh, and the weighted count of each.
-fn choose(features: &Features, weights: &[f32]) -> (Vec<usize>, Vec<f32>) {
-    let (mut numbers, mut counts) = (vec![None; features.counts.len() + 1], Vec::new());
-    let count = |id: &&u32| features.counts[**id as usize];
-    let chosen = weights.iter().enumerate().map(|(node, weight)| {
-        let rarest =
-            features.of(node).iter().filter(|id| count(id) >= LEAST_COUNT).min_by(|a, b| count(a).total_cmp(&count(b)));
-        let number = *numbers[rarest.map_or(0, |&id| id as usize + 1)].get_or_insert(counts.len());
-        counts.resize(counts.len().max(number + 1), 0.0);
-        counts[number] += weight;
-        number
-    });
-    (chosen.collect(), counts)
+    (given_state, totals)
 }
 
 /// Up to `most` of the commonest features, each the farthest from the span of those before it.
@@ -85,8 +101,8 @@ fn find_anchors(cpu: Cpu, means: &Matrix, counts: &[f32], most: usize) -> Vec<us
     let mut candidates: Vec<_> = (0..counts.len()).collect();
     candidates.sort_by(|&a, &b| counts[b].total_cmp(&counts[a]));
     candidates.truncate(CANDIDATES_PER_ANCHOR * most);
-    let (mut residuals, mut anchors) =
-        (candidates.iter().map(|&feature| means.row(feature).to_vec()).collect::<Vec<_>>(), Vec::new());
+    let mut residuals: Vec<_> = candidates.iter().map(|&feature| means.row(feature).to_vec()).collect();
+    let mut anchors = Vec::new();
     while anchors.len() < most {
         let lengths = residuals.iter().map(|residual| cpu.dot(residual, residual)).enumerate();
         let Some((farthest, square)) = lengths.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|&(_, square)| square > 1e-4)
@@ -126,18 +142,18 @@ fn mixtures(cpu: Cpu, means: &Matrix, anchors: &[usize]) -> Matrix {
             let step = ((gradient[from] - gradient[to]) / curvature).min(weights[from]);
             weights[from] -= step;
             weights[to] += step;
-            gradient
-                .iter_mut()
-                .enumerate()
-                .for_each(|(anchor, slope)| *slope += step * (gram[to][anchor] - gram[from][anchor]));
+            for (anchor, slope) in gradient.iter_mut().enumerate() {
+                *slope += step * (gram[to][anchor] - gram[from][anchor]);
+            }
         }
     }
     mixtures
 }
 
 fn divide_rows(matrix: &mut Matrix, totals: &[f32]) {
-    (0..matrix.rows())
-        .for_each(|row| matrix.row_mut(row).iter_mut().zip(totals).for_each(|(value, total)| *value /= total));
+    for row in 0..matrix.rows() {
+        matrix.row_mut(row).iter_mut().zip(totals).for_each(|(value, total)| *value /= total);
+    }
 }
 
 /// Each node's row of `table`, scaled to sum to 1, with no substate quite ruled out.

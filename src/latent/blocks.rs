@@ -3,9 +3,7 @@
 use std::ops::{Index, IndexMut};
 
 use super::corpus::Corpus;
-use crate::grammar::derivation::Rule;
 use crate::grammar::latent::{Latent, Layout};
-use crate::grammar::symbol::Symbol;
 use crate::numeric::simd::{Floats, padded};
 use crate::numeric::tensor::Tensor;
 
@@ -16,6 +14,7 @@ const LEAST_COLUMN: f32 = 0.01;
 pub struct Dense {
     pub sizes: [usize; 3],
     pub values: Floats,
+    /// For each padded column, the substate of the left child, and that of the right.
     children: [Vec<u8>; 2],
 }
 
@@ -23,11 +22,6 @@ pub struct Dense {
 pub struct Block {
     pairs: Vec<[u8; 2]>,
     rows: Vec<f32>,
-}
-
-/// The substates of a rule's parent and children.
-pub fn sizes(rule: &Rule, states: impl Fn(Symbol) -> usize) -> [usize; 3] {
-    [states(rule.parent), states(rule.left), rule.right.map_or(1, &states)]
 }
 
 impl Index<[usize; 3]> for Dense {
@@ -105,12 +99,9 @@ impl Dense {
 /// Lays out one block for each rule. The emissions are zero.
 pub fn assemble<'a>(corpus: &Corpus, states: Vec<u16>, blocks: impl Iterator<Item = &'a Block> + Clone) -> Latent {
     let mut layout = Layout::new(states);
-    corpus
-        .skeleton
-        .rules
-        .iter()
-        .zip(blocks.clone())
-        .for_each(|(rule, block)| layout.push_rule(rule.parent, block.pairs.iter().copied()));
+    for (rule, block) in corpus.skeleton.rules.iter().zip(blocks.clone()) {
+        layout.push_rule(rule.parent, block.pairs.iter().copied());
+    }
     layout.push_emissions(&corpus.lexicon.emission_tags);
     let (mut latent, mut at) = (Latent::zeros(layout), 0);
     for block in blocks {

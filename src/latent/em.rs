@@ -4,20 +4,21 @@
 //! move towards the batch's, at a rate of their own that follows how many occurrences the batch had.
 //! Frequent rules thus take many steps in one pass, while rare ones keep what they have seen.
 
+use std::mem::take;
+
 use rayon::prelude::*;
 
 use super::corpus::{Corpus, Sample};
 use super::maximise::{Smoothing, maximise, probabilities};
 use super::reshape::Counts;
 use crate::base::error::Result;
-use crate::grammar::derivation::{Made, RuleId};
 use crate::grammar::inside::TreeScores;
 use crate::grammar::latent::Latent;
 use crate::numeric::simd::{Cpu, Floats};
 
 /// Each batch is cut into this many shares whatever the number of threads, so that sums never change order.
 const SHARES: usize = 2;
-/// As a share of a pass.
+/// Old counts fade within this share of a pass.
 const LONGEST_MEMORY: f32 = 2.0 / 3.0;
 
 /// A grammar being fitted, at one shape.
@@ -33,7 +34,7 @@ pub struct Em<'a> {
 struct Share {
     scores: TreeScores,
     gradient: Floats,
-    /// The weight with which each rule, and then each emission, occurred.
+    /// The weight with which each [expansion](Sample::expansion) occurred.
     seen: Vec<f32>,
 }
 
@@ -63,32 +64,28 @@ impl<'a> Em<'a> {
         });
     }
 
+    /// Moves the counts of each rule and emission that has occurred towards the shares', which start afresh.
     fn update(&mut self, memory: f32) {
-        let (latent, rules) = (&self.latent, self.corpus.skeleton.rules.len());
-        let Corpus { skeleton, emission_counts, .. } = self.corpus;
-        let ranges = (0..rules as u32)
-            .map(|rule| latent.layout.rule(RuleId(rule)).0)
-            .chain((0..).map(|emission| latent.layout.emission(emission)));
+        let (latent, Corpus { skeleton, emission_counts, .. }) = (&self.latent, self.corpus);
+        let rules = skeleton.numbered_rules().map(|(rule, _)| latent.layout.rule(rule));
+        let ranges = rules.chain((0..).map(|emission| latent.layout.emission(emission)));
         let (first, others) = self.shares.split_first_mut().expect("there is a share");
         for (index, (&total, range)) in skeleton.counts.iter().chain(emission_counts).zip(ranges).enumerate() {
-            let mut seen = std::mem::take(&mut first.seen[index]);
+            let mut seen = take(&mut first.seen[index]);
             let gradient = &mut first.gradient[range.clone()];
             for other in others.iter_mut().filter(|other| other.seen[index] > 0.0) {
-                seen += std::mem::take(&mut other.seen[index]);
-                gradient
-                    .iter_mut()
-                    .zip(&mut other.gradient[range.clone()])
-                    .for_each(|(sum, part)| *sum += std::mem::take(part));
+                seen += take(&mut other.seen[index]);
+                gradient.iter_mut().zip(&mut other.gradient[range.clone()]).for_each(|(sum, part)| *sum += take(part));
             }
             if seen == 0.0 {
                 continue;
             }
             let keep = (-seen / memory.min(LONGEST_MEMORY * total)).exp();
             let gain = (1.0 - keep) * total / seen;
-            for ((count, value), gradient) in
-                self.counts.latent.values[range.clone()].iter_mut().zip(&latent.values[range]).zip(gradient)
-            {
-                *count = keep * *count + gain * value * std::mem::take(gradient);
+            // A number times the gradient of the log likelihood by it is its expected count.
+            let counts = &mut self.counts.latent.values[range.clone()];
+            for ((count, value), gradient) in counts.iter_mut().zip(&latent.values[range]).zip(gradient) {
+                *count = keep * *count + gain * value * take(gradient);
             }
         }
         maximise(self.cpu, self.corpus, &self.counts, self.smoothing, &mut self.latent.values);
@@ -111,7 +108,8 @@ pub fn iterate(
     iterations: usize,
     advance: impl Fn(f64) -> Result<()> + Sync,
 ) -> Result<Latent> {
-    let (mut em, samples) = (Em::new(cpu, corpus, counts, Smoothing::USUAL), corpus.samples.iter().collect::<Vec<_>>());
+    let mut em = Em::new(cpu, corpus, counts, Smoothing::USUAL);
+    let samples: Vec<_> = corpus.samples.iter().collect();
     for iteration in 1..=iterations {
         for batch in samples.chunks(1000) {
             em.expect(batch);
@@ -127,17 +125,14 @@ pub fn iterate(
 }
 
 impl Share {
-    fn expect(&mut self, latent: &Latent, Sample { steps, emissions, weight }: &Sample, rules: usize) {
+    fn expect(&mut self, latent: &Latent, sample: &Sample, rules: usize) {
+        let Sample { steps, emissions, weight } = sample;
         if self.scores.inside(latent, steps, emissions).is_none() {
             return;
         }
         self.scores.outside(latent, steps, emissions, *weight, Some(&mut self.gradient));
         for step in steps {
-            let index = match step.made {
-                Made::Word => rules + emissions[step.start as usize] as usize,
-                Made::Unary(rule) | Made::Binary { rule, .. } => rule.index(),
-            };
-            self.seen[index] += weight;
+            self.seen[sample.expansion(step, rules)] += weight;
         }
     }
 }

@@ -2,7 +2,6 @@
 
 use super::corpus::Corpus;
 use super::reshape::Counts;
-use crate::grammar::derivation::RuleId;
 use crate::grammar::latent::{Latent, Layout};
 use crate::numeric::simd::{Cpu, Floats};
 
@@ -31,9 +30,9 @@ impl Smoothing {
 pub fn frequencies(cpu: Cpu, corpus: &Corpus, counts: &Latent) -> Vec<Vec<f32>> {
     let mut totals: Vec<_> =
         corpus.skeleton.alphabet.symbols().map(|symbol| vec![TINY; counts.layout.states(symbol)]).collect();
-    for (id, rule) in (0..).map(RuleId).zip(&corpus.skeleton.rules) {
-        let (range, width) = counts.layout.rule(id);
-        for (total, row) in totals[rule.parent.index()].iter_mut().zip(counts.values[range].chunks_exact(width)) {
+    for (id, rule) in corpus.skeleton.numbered_rules() {
+        let rows = counts.values[counts.layout.rule(id)].chunks_exact(counts.layout.width(id));
+        for (total, row) in totals[rule.parent.index()].iter_mut().zip(rows) {
             *total += cpu.sum(row);
         }
     }
@@ -69,8 +68,9 @@ fn estimate_rules(
     values: &mut [f32],
 ) {
     let mut mean = Floats::default();
-    for ((id, rule), &seen) in (0..).map(RuleId).zip(&corpus.skeleton.rules).zip(&corpus.skeleton.counts) {
-        let ((range, width), totals) = (counts.latent.layout.rule(id), &totals[rule.parent.index()]);
+    for ((id, rule), &seen) in corpus.skeleton.numbered_rules().zip(&corpus.skeleton.counts) {
+        let (range, width) = (counts.latent.layout.rule(id), counts.latent.layout.width(id));
+        let totals = &totals[rule.parent.index()];
         let rows = counts.latent.values[range.clone()].chunks_exact(width).zip(totals);
         let share = smoothing.rules + (1.0 - smoothing.rules) * smoothing.rare_rules / (smoothing.rare_rules + seen);
         mean.reset(width);
@@ -113,8 +113,10 @@ pub fn back_off(
     values: &mut [f32],
 ) {
     let start = layout.all_emissions().start;
-    let place =
-        |emission: usize| layout.emission(emission as u32).start - start..layout.emission(emission as u32).end - start;
+    let place = |emission: usize| {
+        let range = layout.emission(emission as u32);
+        range.start - start..range.end - start
+    };
     for (emission, link) in corpus.backoffs.iter().enumerate().rev().filter(|(_, link)| link.pooled) {
         if let Some(parent) = link.parent {
             let (earlier, own) = values.split_at_mut(place(emission).start);

@@ -15,7 +15,8 @@ mod search;
 mod spectral;
 mod split_merge;
 mod states;
-pub mod train;
+mod templates;
+mod train;
 
 #[cfg(test)]
 mod tests;

@@ -7,13 +7,14 @@ use std::sync::Arc;
 use fastrand::Rng;
 use rayon::prelude::*;
 
-use super::blocks::{Block, Dense, assemble, sizes};
+use super::blocks::{Block, Dense, assemble};
 use super::corpus::Corpus;
 use super::maximise::{Smoothing, probabilities};
 use super::nodes::{Group, Nodes};
 use super::projection::Projection;
 use super::reshape::Counts;
-use super::{anchor, clustering, spectral};
+use super::spectral::{self, Shrinkage};
+use super::{anchor, clustering};
 use crate::base::error::Result;
 use crate::grammar::latent::{Latent, NO_CHILD};
 use crate::grammar::symbol::Symbol;
@@ -28,11 +29,25 @@ pub enum Kind {
     Anchor,
 }
 
+pub struct Plan {
+    pub kind: Kind,
+    /// The probability with which each occurrence of a feature is dropped.
+    pub noise: f32,
+    pub seed: u64,
+}
+
 /// The two vectors of each node of one symbol.
 pub struct Vectors {
     pub states: usize,
     pub inside: Matrix,
     pub outside: Matrix,
+}
+
+/// One use of a rule: the outside vector of its parent, and the inside vectors of its children.
+struct Occurrence<'a> {
+    weight: f32,
+    parent: &'a [f32],
+    children: [&'a [f32]; 2],
 }
 
 /// A corpus with its projections, from which grammars with any numbers of substates can be estimated.
@@ -41,8 +56,10 @@ pub struct Estimator<'a> {
     pub corpus: &'a Corpus,
     pub nodes: &'a Nodes,
     pub kind: Kind,
-    /// Off only in tests.
-    pub smooth: bool,
+    /// For the counts of clustering and anchors.
+    pub smoothing: Smoothing,
+    /// For the spectral estimator's moments.
+    pub shrinkage: Shrinkage,
     /// Iterations of the anchor estimator's EM for each rule.
     pub rule_iterations: usize,
     seed: u64,
@@ -68,17 +85,27 @@ impl<'a> Estimator<'a> {
     /// Projects each symbol's nodes for up to `most[symbol]` substates. `check` can cancel.
     pub fn new(
         cpu: Cpu,
-        (corpus, nodes): (&'a Corpus, &'a Nodes),
-        kind: Kind,
+        corpus: &'a Corpus,
+        nodes: &'a Nodes,
+        Plan { kind, noise, seed }: Plan,
         most: &[u16],
-        (noise, seed): (f32, u64),
         check: &(impl Fn() -> Result<()> + Sync),
     ) -> Result<Self> {
         let project = |(symbol, group): (usize, &Group)| {
             check().map(|()| Projection::new(cpu, group, most[symbol].into(), noise, &mut random(seed, symbol)))
         };
         let projections = nodes.groups.par_iter().enumerate().with_max_len(1).map(project).collect::<Result<_>>()?;
-        Ok(Self { cpu, corpus, nodes, kind, smooth: true, rule_iterations: anchor::RULE_ITERATIONS, seed, projections })
+        Ok(Self {
+            cpu,
+            corpus,
+            nodes,
+            kind,
+            smoothing: Smoothing::USUAL,
+            shrinkage: Shrinkage::USUAL,
+            rule_iterations: anchor::RULE_ITERATIONS,
+            seed,
+            projections,
+        })
     }
 
     /// The most substates that a symbol's data allow.
@@ -119,10 +146,9 @@ impl<'a> Estimator<'a> {
         let mut latent = assemble(self.corpus, estimate.states(), estimate.blocks.iter().map(|block| &**block));
         let mut sums: Vec<_> = estimate.emissions.iter().map(|sums| sums.iter()).collect();
         for (emission, tag) in (0..).zip(&self.corpus.lexicon.emission_tags) {
-            latent.values[latent.layout.emission(emission)]
-                .iter_mut()
-                .zip(&mut sums[tag.index()])
-                .for_each(|(value, sum)| *value = *sum);
+            for (value, sum) in latent.values[latent.layout.emission(emission)].iter_mut().zip(&mut sums[tag.index()]) {
+                *value = *sum;
+            }
         }
         Counts { latent }
     }
@@ -130,9 +156,9 @@ impl<'a> Estimator<'a> {
     pub fn latent(&self, estimate: &Estimate) -> Latent {
         let counts = self.counts(estimate);
         if self.kind == Kind::Spectral {
-            return spectral::finish(self.corpus, counts.latent, self.smooth);
+            return spectral::finish(self.corpus, counts.latent, self.shrinkage);
         }
-        probabilities(self.cpu, self.corpus, &counts, if self.smooth { Smoothing::USUAL } else { Smoothing::NONE })
+        probabilities(self.cpu, self.corpus, &counts, self.smoothing)
     }
 
     fn vectors(&self, symbol: Symbol, states: usize) -> Arc<Vectors> {
@@ -150,53 +176,49 @@ impl<'a> Estimator<'a> {
 
     fn block(&self, index: usize, vectors: &[Arc<Vectors>]) -> Arc<Block> {
         let (rule, total) = (&self.corpus.skeleton.rules[index], self.corpus.skeleton.counts[index]);
-        let (parents, weights) =
-            (&vectors[rule.parent.index()].outside, &self.nodes.groups[rule.parent.index()].weights);
-        let occurrences = self.nodes.rules[index].iter().map(|&[parent, left, right]| {
-            let right = rule.right.map_or(NO_CHILD, |symbol| vectors[symbol.index()].inside.row(right as usize));
-            (
-                weights[parent as usize],
-                parents.row(parent as usize),
-                [vectors[rule.left.index()].inside.row(left as usize), right],
-            )
+        let weights = &self.nodes.groups[rule.parent.index()].weights;
+        let inside = |symbol: Symbol, node: u32| vectors[symbol.index()].inside.row(node as usize);
+        let occurrences = self.nodes.rules[index].iter().map(|&[parent, left, right]| Occurrence {
+            weight: weights[parent as usize],
+            parent: vectors[rule.parent.index()].outside.row(parent as usize),
+            children: [inside(rule.left, left), rule.right.map_or(NO_CHILD, |symbol| inside(symbol, right))],
         });
-        let mut sizes = sizes(rule, |symbol| vectors[symbol.index()].states);
+        let sizes = rule.sizes(|symbol| vectors[symbol.index()].states);
         if self.kind == Kind::Spectral {
-            let full = sizes;
-            if self.smooth {
-                sizes = sizes.map(|size| size.min(spectral::useful_states(total)));
-            }
-            return Arc::new(spectral::block(self.sum(sizes, occurrences), full[0], total, self.smooth));
+            let useful = sizes.map(|size| size.min(self.shrinkage.useful_states(total)));
+            return Arc::new(spectral::block(self.sum(useful, occurrences), sizes[0], total, self.shrinkage));
         }
         Arc::new(self.sum(sizes, occurrences).counts(total))
     }
 
     fn emissions(&self, tag: Symbol, vectors: &Vectors) -> Arc<Vec<f32>> {
         let weights = &self.nodes.groups[tag.index()].weights;
-        let own = self.corpus.lexicon.emission_tags.iter().zip(&self.nodes.emissions).filter(|(own, _)| **own == tag);
-        let sums = own.flat_map(|(_, nodes)| {
-            let occurrences =
-                nodes.iter().map(|&node| (weights[node as usize], vectors.outside.row(node as usize), [NO_CHILD; 2]));
-            self.sum([vectors.states, 1, 1], occurrences).tensor().rows().map(|row| row[0]).collect::<Vec<_>>()
-        });
-        Arc::new(sums.collect())
+        let occurrence = |&node: &u32| Occurrence {
+            weight: weights[node as usize],
+            parent: vectors.outside.row(node as usize),
+            children: [NO_CHILD; 2],
+        };
+        let mut sums = Vec::new();
+        for (&own, nodes) in self.corpus.lexicon.emission_tags.iter().zip(&self.nodes.emissions) {
+            if own == tag {
+                let sum = self.sum([vectors.states, 1, 1], nodes.iter().map(occurrence));
+                sums.extend(sum.tensor().rows().map(|row| row[0]));
+            }
+        }
+        Arc::new(sums)
     }
 
     /// The weighted sum of outer products. The anchor estimator's vectors are likelihoods, so for it
     /// this is instead the expected count under the joint distribution that makes them likeliest,
     /// found by EM on a concave objective.
-    fn sum<'v>(
-        &self,
-        sizes: [usize; 3],
-        occurrences: impl Iterator<Item = (f32, &'v [f32], [&'v [f32]; 2])> + Clone,
-    ) -> Dense {
+    fn sum<'v>(&self, sizes: [usize; 3], occurrences: impl Iterator<Item = Occurrence<'v>> + Clone) -> Dense {
         let mut joint = Dense::zeros(sizes);
         let (mut contractor, mut scaled) = (Contractor::new(self.cpu), Floats::zeros(sizes[0]));
         contractor.fit(joint.tensor().columns);
         joint.cells().for_each(|cell| joint[cell] = 1.0);
         for _ in 0..if self.kind == Kind::Anchor { self.rule_iterations } else { 1 } {
             let mut sums = Floats::zeros(joint.values.len());
-            for (mut weight, parent, [left, right]) in occurrences.clone() {
+            for Occurrence { mut weight, parent, children: [left, right] } in occurrences.clone() {
                 if self.kind == Kind::Anchor {
                     contractor.inside(joint.tensor(), left, right, &mut scaled);
                     weight /= self.cpu.dot(&scaled, parent).max(1e-20);

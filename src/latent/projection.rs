@@ -8,7 +8,7 @@ use fastrand::Rng;
 
 use super::nodes::{Features, Group};
 use crate::numeric::matrix::Matrix;
-use crate::numeric::simd::{Cpu, padded};
+use crate::numeric::simd::{Cpu, Floats, padded};
 use crate::numeric::svd;
 
 /// A feature seen less often is left out.
@@ -34,26 +34,22 @@ struct Side {
 impl Side {
     fn new(features: Features, total: f32) -> Self {
         let scales: Vec<_> = features.counts.iter().map(|count| (total / (count + KAPPA)).sqrt()).collect();
-        Self {
-            means: features.counts.iter().zip(&scales).map(|(count, scale)| scale * count / total).collect(),
-            features,
-            scales,
-        }
+        let means = features.counts.iter().zip(&scales).map(|(count, scale)| scale * count / total).collect();
+        Self { features, scales, means }
     }
 
     /// Gives `visit` each node's features times `basis`, which has a row for each feature.
     fn project(&self, cpu: Cpu, basis: &Matrix, nodes: usize, mut visit: impl FnMut(usize, &[f32])) {
-        let (mut centre, mut row) = (Matrix::zeros(1, basis.columns()), Matrix::zeros(1, basis.columns()));
-        self.means
-            .iter()
-            .enumerate()
-            .for_each(|(feature, &mean)| cpu.add_scaled(&mut centre.values, mean, basis.row(feature)));
+        let (mut centre, mut row) = (Floats::zeros(basis.columns()), Floats::zeros(basis.columns()));
+        for (feature, &mean) in self.means.iter().enumerate() {
+            cpu.add_scaled(&mut centre, mean, basis.row(feature));
+        }
         for node in 0..nodes {
-            cpu.scale_into(&mut row.values, -1.0, &centre.values);
+            cpu.scale_into(&mut row, -1.0, &centre);
             for &feature in self.features.of(node) {
-                cpu.add_scaled(&mut row.values, self.scales[feature as usize], basis.row(feature as usize));
+                cpu.add_scaled(&mut row, self.scales[feature as usize], basis.row(feature as usize));
             }
-            visit(node, &row.values);
+            visit(node, &row);
         }
     }
 
@@ -73,31 +69,31 @@ impl Projection {
     /// Up to `size` columns; fewer where the covariance has a lower rank. Each occurrence of a feature
     /// is dropped with probability `noise`.
     pub fn new(cpu: Cpu, group: &Group, size: usize, noise: f32, random: &mut Rng) -> Self {
-        let (nodes, total) = (group.weights.len(), group.weights.iter().copied().map(f64::from).sum::<f64>() as f32);
-        let mut parts = Vec::new();
-        let mut values = vec![1.0];
-        if size > 1 {
-            let [inside, outside] = [&group.inside, &group.outside]
-                .map(|all| Side::new(all.filtered(&group.weights, LEAST_COUNT, || random.f32() >= noise), total));
-            let shares: Vec<_> = group.weights.iter().map(|weight| weight / total).collect();
-            let (forwards, backwards) = (
-                |basis: &Matrix| inside.covariance(cpu, &outside, &shares, basis),
-                |basis: &Matrix| outside.covariance(cpu, &inside, &shares, basis),
-            );
-            let svd = svd::truncated(cpu, outside.scales.len(), size - 1, forwards, backwards, random);
-            values.extend(svd.values.iter().take_while(|&&value| value > LEAST_SINGULAR_VALUE));
-            parts = vec![(inside, svd.left), (outside, svd.right)];
+        let nodes = group.weights.len();
+        if size <= 1 {
+            return Self { values: vec![1.0], inside: constant(nodes, 1), outside: constant(nodes, 1) };
         }
-        let [inside, outside] = [0, 1].map(|side| {
-            let mut projected = Matrix::zeros(nodes, padded(values.len()));
-            (0..nodes).for_each(|node| projected.row_mut(node)[0] = 1.0);
-            if let Some((side, basis)) = parts.get(side) {
-                side.project(cpu, basis, nodes, |node, row| {
-                    projected.row_mut(node)[1..values.len()].copy_from_slice(&row[..values.len() - 1])
-                });
-            }
-            projected
-        });
-        Self { values, inside, outside }
+        let total = group.weights.iter().copied().map(f64::from).sum::<f64>() as f32;
+        let [inside, outside] = [&group.inside, &group.outside]
+            .map(|all| Side::new(all.filtered(&group.weights, LEAST_COUNT, || random.f32() >= noise), total));
+        let shares: Vec<_> = group.weights.iter().map(|weight| weight / total).collect();
+        let forwards = |basis: &Matrix| inside.covariance(cpu, &outside, &shares, basis);
+        let backwards = |basis: &Matrix| outside.covariance(cpu, &inside, &shares, basis);
+        let svd = svd::truncated(cpu, outside.scales.len(), size - 1, forwards, backwards, random);
+        let rank = svd.values.iter().take_while(|&&value| value > LEAST_SINGULAR_VALUE).count();
+        let projected = |side: &Side, basis: &Matrix| {
+            let mut rows = constant(nodes, 1 + rank);
+            side.project(cpu, basis, nodes, |node, row| rows.row_mut(node)[1..1 + rank].copy_from_slice(&row[..rank]));
+            rows
+        };
+        let values = [&[1.0], &svd.values[..rank]].concat();
+        Self { values, inside: projected(&inside, &svd.left), outside: projected(&outside, &svd.right) }
     }
+}
+
+/// A row for each node: 1, and then zeros.
+fn constant(nodes: usize, columns: usize) -> Matrix {
+    let mut rows = Matrix::zeros(nodes, padded(columns));
+    (0..nodes).for_each(|node| rows.row_mut(node)[0] = 1.0);
+    rows
 }

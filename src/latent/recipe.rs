@@ -22,6 +22,11 @@ pub enum Method {
 }
 
 impl Method {
+    /// The estimator, if it is one of those that work from moments.
+    pub fn moments(self) -> Option<Kind> {
+        if let Self::Moments(kind) = self { Some(kind) } else { None }
+    }
+
     fn named(name: &str) -> Result<Self> {
         METHOD.check(name)?;
         Ok(match name {
@@ -78,14 +83,13 @@ impl Recipe {
         };
         let path = |setting: &Setting| options.text(setting).map(Path::new);
         path(&SAVE_STATE_COUNTS).map(check_writable).transpose()?;
+        let heads = options.text(&HEADS).map(|_| head_table(options)).transpose()?;
+        let state_counts = path(&STATE_COUNTS).map(|path| StateCounts::load(path, options)).transpose()?;
         let time = options.chosen(&SEARCH_SECONDS).map(Duration::from_secs_f64);
         Ok(Self {
             members: methods.iter().cycle().take(size).enumerate().map(member).collect(),
-            heads: options.text(&HEADS).map(|_| head_table(options)).transpose()?,
-            state_counts: path(&STATE_COUNTS)
-                .map(|path| StateCounts::load(path, options))
-                .transpose()?
-                .unwrap_or_default(),
+            heads,
+            state_counts: state_counts.unwrap_or_default(),
             search: options.get::<bool>(&SEARCH_STATES).then(|| Limits { trials: options.get(&SEARCH_TRIALS), time }),
         })
     }
@@ -101,11 +105,7 @@ fn check_relevance(options: &Options, methods: &[Method]) -> Result<()> {
             |method| matches!(method, Method::Em | Method::Moments(_)),
             "spectral, clustering, anchor or em",
         ),
-        (
-            &[FEATURE_NOISE, SEARCH_STATES],
-            |method| matches!(method, Method::Moments(_)),
-            "spectral, clustering or anchor",
-        ),
+        (&[FEATURE_NOISE, SEARCH_STATES], |method| method.moments().is_some(), "spectral, clustering or anchor"),
         (
             &[EM_ITERATIONS],
             |method| matches!(method, Method::Em | Method::Moments(Kind::Clustering | Kind::Anchor)),

@@ -1,11 +1,12 @@
 //! Expected counts, and the changes of their shape: splitting substates, merging them, and dropping
 //! pairs of child substates that have next to no count.
 
+use std::ops::Range;
+
 use fastrand::Rng;
 
-use super::blocks::{Dense, assemble, sizes};
+use super::blocks::{Dense, assemble};
 use super::corpus::Corpus;
-use crate::grammar::derivation::RuleId;
 use crate::grammar::latent::{Latent, Layout};
 use crate::grammar::symbol::Symbol;
 
@@ -18,8 +19,8 @@ pub struct Counts {
     pub latent: Latent,
 }
 
-/// For each symbol and old substate, the first new substate that it goes to, and to how many.
-type Mapping = Vec<Vec<(usize, usize)>>;
+/// For each symbol and old substate, the new substates that it goes to.
+type Mapping = Vec<Vec<Range<usize>>>;
 
 impl Counts {
     /// The treebank's own counts, with one substate for each symbol.
@@ -29,8 +30,8 @@ impl Counts {
         corpus.skeleton.rules.iter().for_each(|rule| layout.push_rule(rule.parent, [[0, 0]].into_iter()));
         layout.push_emissions(&corpus.lexicon.emission_tags);
         let mut latent = Latent::zeros(layout);
-        for (rule, &count) in (0..).map(RuleId).zip(&corpus.skeleton.counts) {
-            latent.values[latent.layout.rule(rule).0.start] = count;
+        for ((rule, _), &count) in corpus.skeleton.numbered_rules().zip(&corpus.skeleton.counts) {
+            latent.values[latent.layout.rule(rule).start] = count;
         }
         latent.values[latent.layout.all_emissions()].copy_from_slice(&corpus.emission_counts);
         Self { latent }
@@ -38,48 +39,44 @@ impl Counts {
 
     /// Splits every substate of each symbol into `parts`. Noise lets EM tell them apart.
     pub fn split(&self, corpus: &Corpus, parts: impl Fn(Symbol) -> usize, random: &mut Rng) -> Self {
-        let mapping = self.map(corpus, |symbol, state| (state * parts(symbol), parts(symbol)));
+        let mapping = self.map(corpus, |symbol, state| state * parts(symbol)..(state + 1) * parts(symbol));
         self.remap(corpus, &mapping, false, || 1.0 + NOISE * (2.0 * random.f32() - 1.0))
     }
 
     /// Merges substates 2p and 2p + 1 wherever `undone[symbol][p]`.
     pub fn merge(&self, corpus: &Corpus, undone: &[Vec<bool>]) -> Self {
-        let merged_up_to = |symbol: Symbol, state: usize| {
-            undone[symbol.index()].iter().take(state.div_ceil(2)).filter(|&&undone| undone).count()
-        };
-        self.remap(corpus, &self.map(corpus, |symbol, state| (state - merged_up_to(symbol, state), 1)), true, || 1.0)
+        let mapping = self.map(corpus, |symbol, state| {
+            let merged = undone[symbol.index()].iter().take(state.div_ceil(2)).filter(|&&undone| undone).count();
+            state - merged..state - merged + 1
+        });
+        self.remap(corpus, &mapping, true, || 1.0)
     }
 
     /// Drops the pairs of child substates that hardly occur.
     pub fn prune(&self, corpus: &Corpus) -> Self {
-        self.remap(corpus, &self.map(corpus, |_, state| (state, 1)), true, || 1.0)
+        self.remap(corpus, &self.map(corpus, |_, state| state..state + 1), true, || 1.0)
     }
 
-    fn map(&self, corpus: &Corpus, to: impl Fn(Symbol, usize) -> (usize, usize)) -> Mapping {
-        corpus
-            .skeleton
-            .alphabet
-            .symbols()
-            .map(|symbol| (0..self.latent.layout.states(symbol)).map(|state| to(symbol, state)).collect())
-            .collect()
+    fn map(&self, corpus: &Corpus, to: impl Fn(Symbol, usize) -> Range<usize>) -> Mapping {
+        let of_symbol = |symbol| (0..self.latent.layout.states(symbol)).map(|state| to(symbol, state)).collect();
+        corpus.skeleton.alphabet.symbols().map(of_symbol).collect()
     }
 
     /// Shares each count among the substates it maps to, and may drop the columns that hardly occur.
     fn remap(&self, corpus: &Corpus, mapping: &Mapping, prune: bool, mut noise: impl FnMut() -> f32) -> Self {
-        let targets = |(first, count): (usize, usize)| first..first + count;
-        let states: Vec<_> = mapping.iter().map(|states| targets(states[states.len() - 1]).end as u16).collect();
+        let states: Vec<_> = mapping.iter().map(|targets| targets[targets.len() - 1].end as u16).collect();
         let mut blocks = Vec::new();
-        for ((id, rule), &total) in (0..).map(RuleId).zip(&corpus.skeleton.rules).zip(&corpus.skeleton.counts) {
+        for ((id, rule), &total) in corpus.skeleton.numbered_rules().zip(&corpus.skeleton.counts) {
             let (to_x, to_y) = (&mapping[rule.parent.index()], &mapping[rule.left.index()]);
-            let to_z = rule.right.map_or(&[(0, 1)][..], |right| &mapping[right.index()]);
-            let (old, mut new) =
-                (self.latent.tensor(id), Dense::zeros(sizes(rule, |symbol| states[symbol.index()].into())));
-            for (row, &xs) in old.rows().zip(to_x) {
+            let to_z = rule.right.map_or(std::slice::from_ref(&(0..1)), |right| &mapping[right.index()]);
+            let old = self.latent.tensor(id);
+            let mut new = Dense::zeros(rule.sizes(|symbol| states[symbol.index()].into()));
+            for (row, xs) in old.rows().zip(to_x) {
                 for (&count, [y, z]) in row.iter().zip(old.pairs()) {
-                    let (ys, zs) = (to_y[y as usize], to_z[z as usize]);
-                    let share = count / (xs.1 * ys.1 * zs.1) as f32;
-                    for x in targets(xs) {
-                        targets(ys).for_each(|y| targets(zs).for_each(|z| new[[x, y, z]] += share * noise()));
+                    let (ys, zs) = (&to_y[y as usize], &to_z[z as usize]);
+                    let share = count / (xs.len() * ys.len() * zs.len()) as f32;
+                    for x in xs.clone() {
+                        ys.clone().for_each(|y| zs.clone().for_each(|z| new[[x, y, z]] += share * noise()));
                     }
                 }
             }
@@ -88,8 +85,8 @@ impl Counts {
         let mut latent = assemble(corpus, states, blocks.iter());
         for (emission, tag) in (0..).zip(&corpus.lexicon.emission_tags) {
             let new = &mut latent.values[latent.layout.emission(emission)];
-            for (&count, &x) in self.latent.emission(emission).iter().zip(&mapping[tag.index()]) {
-                targets(x).for_each(|state| new[state] += count / x.1 as f32 * noise());
+            for (&count, xs) in self.latent.emission(emission).iter().zip(&mapping[tag.index()]) {
+                xs.clone().for_each(|x| new[x] += count / xs.len() as f32 * noise());
             }
         }
         Self { latent }

@@ -10,6 +10,7 @@ use rayon::prelude::*;
 
 use super::moments::{Estimate, Estimator};
 use crate::base::options::Options;
+use crate::base::settings::SEARCH_SECONDS;
 use crate::base::threads::Watch;
 use crate::grammar::symbol::Symbol;
 use crate::parse::prepared::{Posteriors, Prepared};
@@ -25,10 +26,25 @@ pub struct Limits {
     pub time: Option<Duration>,
 }
 
-/// The best estimate found, and what cut the search short, if anything but its number of trials did.
+/// What ends a search before it has had its trials.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Interruption {
+    Cancel,
+    Time,
+}
+
+impl Interruption {
+    /// How a model's options say so.
+    pub fn record(self) -> (String, String) {
+        let cause = if self == Self::Cancel { "cancel" } else { SEARCH_SECONDS.name };
+        ("search-stopped-by".into(), cause.into())
+    }
+}
+
 pub struct Found {
+    /// The best so far.
     pub estimate: Estimate,
-    pub stopped_by: Option<&'static str>,
+    pub stopped_by: Option<Interruption>,
 }
 
 struct Candidate {
@@ -49,13 +65,8 @@ pub fn search(
 ) -> Found {
     let deadline = limits.time.map(|time| Instant::now() + time);
     let mut beam = vec![judge(estimator, start, dev, None)];
-    let frequencies = estimator.corpus.symbol_counts();
-    let mut symbols: Vec<_> =
-        estimator.corpus.skeleton.alphabet.symbols().filter(|&symbol| estimator.most_states(symbol) > 1).collect();
-    symbols.retain(|&symbol| dev.iter().any(|sentence| sentence.holds(symbol)));
-    symbols.sort_by(|a, b| frequencies[b.index()].total_cmp(&frequencies[a.index()]));
     let (mut trials, mut stopped_by) = (0, None);
-    for symbol in symbols {
+    for symbol in symbols(estimator, dev) {
         let mut tried = Vec::new();
         let changes = beam
             .iter()
@@ -63,9 +74,9 @@ pub fn search(
         for (base, states) in changes.take(limits.trials - trials) {
             if watch.advance(share / limits.trials as f64).is_err() {
                 watch.forgive();
-                stopped_by = Some("cancel");
+                stopped_by = Some(Interruption::Cancel);
             } else if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-                stopped_by = Some("search-seconds");
+                stopped_by = Some(Interruption::Time);
             }
             if stopped_by.is_some() {
                 break;
@@ -82,6 +93,15 @@ pub fn search(
         }
     }
     Found { estimate: beam.swap_remove(0).estimate, stopped_by }
+}
+
+/// The symbols whose numbers of substates can change a dev tree, the commonest first.
+fn symbols(estimator: &Estimator, dev: &[Prepared]) -> Vec<Symbol> {
+    let matters = |&symbol: &Symbol| estimator.most_states(symbol) > 1 && dev.iter().any(|tree| tree.holds(symbol));
+    let mut symbols: Vec<_> = estimator.corpus.skeleton.alphabet.symbols().filter(matters).collect();
+    let counts = estimator.corpus.symbol_counts();
+    symbols.sort_by(|a, b| counts[b.index()].total_cmp(&counts[a.index()]));
+    symbols
 }
 
 /// The other counts to try for a symbol.

@@ -76,6 +76,7 @@ pub fn train(
     let (mut best, mut done) = (Em::new(cpu, corpus, Counts::observed(corpus), Smoothing::NONE), 0);
     let mut likelihoods = best.log_likelihoods(&judges);
     while done < most {
+        // Each round costs twice as much as the one before.
         let next = trainer.round(&best.counts, 0.8 * f64::from(1 << done) / f64::from((1 << most) - 1))?;
         let before = std::mem::replace(&mut likelihoods, next.log_likelihoods(&judges));
         let gain = gain_per_word(&judges, &before, &likelihoods);
@@ -103,11 +104,13 @@ fn ln_1p(x: f32) -> f32 {
 
 /// The rise in log likelihood for each word, over the trees that both grammars allow.
 fn gain_per_word(judges: &[&Sample], before: &[Option<f64>], after: &[Option<f64>]) -> f64 {
-    let rises = judges
-        .iter()
-        .zip(before.iter().zip(after))
-        .filter_map(|(sample, (&before, &after))| Some((after? - before?, sample.emissions.len())));
-    let (rise, words) = rises.fold((0.0, 0), |sum, part| (sum.0 + part.0, sum.1 + part.1));
+    let (mut rise, mut words) = (0.0, 0);
+    for ((sample, before), after) in judges.iter().zip(before).zip(after) {
+        if let (Some(before), Some(after)) = (before, after) {
+            rise += after - before;
+            words += sample.emissions.len();
+        }
+    }
     rise / words.max(1) as f64
 }
 
@@ -115,15 +118,11 @@ impl<'a, F: Fn(f64) -> Result<()> + Sync> Trainer<'a, F> {
     fn round(&mut self, counts: &Counts, share: f64) -> Result<Em<'a>> {
         let (cpu, corpus) = (self.cpu, self.corpus);
         let totals = frequencies(cpu, corpus, &counts.latent);
-        let splits = |symbol: Symbol| {
-            symbol != corpus.skeleton.alphabet.root() && totals[symbol.index()].iter().sum::<f32>() >= LEAST_TO_SPLIT
+        let parts = |symbol: Symbol| {
+            let is_common = totals[symbol.index()].iter().sum::<f32>() >= LEAST_TO_SPLIT;
+            if is_common && symbol != corpus.skeleton.alphabet.root() { 2 } else { 1 }
         };
-        let mut em = Em::new(
-            cpu,
-            corpus,
-            counts.split(corpus, |symbol| 1 + usize::from(splits(symbol)), &mut self.random),
-            LIGHT_SMOOTHING,
-        );
+        let mut em = Em::new(cpu, corpus, counts.split(corpus, parts, &mut self.random), LIGHT_SMOOTHING);
         self.fit(&mut em, AFTER_SPLIT, 0.7 * share)?;
         let undone = self.cheapest_splits(&em)?;
         let mut em = Em::new(cpu, corpus, em.counts.merge(corpus, &undone), Smoothing::USUAL);
@@ -146,39 +145,42 @@ impl<'a, F: Fn(f64) -> Result<()> + Sync> Trainer<'a, F> {
     /// For each symbol and pair of twins, whether it is in the half whose merging loses least likelihood.
     fn cheapest_splits(&self, em: &Em) -> Result<Vec<Vec<bool>>> {
         let totals = frequencies(self.cpu, self.corpus, &em.counts.latent);
-        let zeros: Vec<_> = totals.iter().map(|states| vec![0.0f32; states.len() / 2]).collect();
-        let losses_in = |samples: &[&Sample]| {
-            let (mut scores, mut losses) = (TreeScores::new(self.cpu), zeros.clone());
-            for Sample { steps, emissions, weight } in samples {
-                if scores.inside(&em.latent, steps, emissions).is_none() {
-                    continue;
-                }
-                scores.outside(&em.latent, steps, emissions, 1.0, None);
-                for (index, step) in steps.iter().enumerate() {
-                    let (inside, outside) = scores.vectors(index);
-                    let twins = totals[step.symbol.index()]
-                        .chunks_exact(2)
-                        .zip(inside.chunks_exact(2).zip(outside.chunks_exact(2)));
-                    for (loss, (count, (i, o))) in losses[step.symbol.index()].iter_mut().zip(twins) {
-                        let merged = (count[0] * i[0] + count[1] * i[1]) / (count[0] + count[1]) * (o[0] + o[1]);
-                        let change = merged - i[0] * o[0] - i[1] * o[1];
-                        *loss -= weight * ln_1p(change.max(-0.999_999));
-                    }
-                }
-            }
-            (self.advance)(0.0).map(|()| losses)
-        };
+        let losses_in = |samples| (self.advance)(0.0).map(|()| merging_losses(self.cpu, &em.latent, &totals, samples));
         let parts: Vec<_> = self.samples.par_chunks(512).map(losses_in).collect::<Result<_>>()?;
-        let pairs =
-            zeros.iter().enumerate().flat_map(|(symbol, pairs)| (0..pairs.len()).map(move |pair| (symbol, pair)));
-        let mut ranked: Vec<_> = pairs
-            .map(|(symbol, pair)| (parts.iter().map(|part| part[symbol][pair]).sum::<f32>(), symbol, pair))
-            .collect();
-        ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let mut undone: Vec<_> = zeros.iter().map(|pairs| vec![false; pairs.len()]).collect();
-        for &(_, symbol, pair) in &ranked[..ranked.len() / 2] {
-            undone[symbol][pair] = true;
+        let mut undone: Vec<_> = totals.iter().map(|states| vec![false; states.len() / 2]).collect();
+        let mut ranked = Vec::new();
+        for (symbol, pairs) in undone.iter_mut().enumerate() {
+            for (pair, is_undone) in pairs.iter_mut().enumerate() {
+                ranked.push((parts.iter().map(|losses| losses[symbol][pair]).sum::<f32>(), is_undone));
+            }
         }
+        ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+        ranked.truncate(ranked.len() / 2);
+        ranked.into_iter().for_each(|(_, is_undone)| *is_undone = true);
         Ok(undone)
     }
+}
+
+/// For each symbol and pair of twins, the log likelihood lost by merging them at each of their nodes alone. `totals`
+/// has the expected count of each substate.
+fn merging_losses(cpu: Cpu, latent: &Latent, totals: &[Vec<f32>], samples: &[&Sample]) -> Vec<Vec<f32>> {
+    let mut losses: Vec<_> = totals.iter().map(|states| vec![0.0; states.len() / 2]).collect();
+    let mut scores = TreeScores::new(cpu);
+    for Sample { steps, emissions, weight } in samples {
+        if scores.inside(latent, steps, emissions).is_none() {
+            continue;
+        }
+        scores.outside(latent, steps, emissions, 1.0, None);
+        for (index, step) in steps.iter().enumerate() {
+            let (inside, outside) = scores.vectors(index);
+            let twins =
+                totals[step.symbol.index()].chunks_exact(2).zip(inside.chunks_exact(2).zip(outside.chunks_exact(2)));
+            for (loss, (count, (i, o))) in losses[step.symbol.index()].iter_mut().zip(twins) {
+                let merged = (count[0] * i[0] + count[1] * i[1]) / (count[0] + count[1]) * (o[0] + o[1]);
+                let change = merged - i[0] * o[0] - i[1] * o[1];
+                *loss -= weight * ln_1p(change.max(-0.999_999));
+            }
+        }
+    }
+    losses
 }

@@ -6,6 +6,7 @@ use super::corpus::Corpus;
 use crate::base::error::{Error, Result, excerpt};
 use crate::base::options::Options;
 use crate::format::files::{Source, write_whole};
+use crate::grammar::symbol::Symbol;
 use crate::grammar::trained::Trained;
 
 /// The most substates that can be asked for.
@@ -13,7 +14,14 @@ pub const MOST: u16 = 64;
 
 /// Numbers of substates by kind and name of symbol, so that they serve any treebank.
 #[derive(Clone, Default)]
-pub struct StateCounts(Vec<(String, String, u16)>);
+pub struct StateCounts(Vec<Line>);
+
+#[derive(Clone)]
+struct Line {
+    kind: String,
+    name: String,
+    count: u16,
+}
 
 impl StateCounts {
     /// Reads lines of the form `phrase NP 24`.
@@ -26,7 +34,7 @@ impl StateCounts {
                 line.split_ascii_whitespace().collect::<Vec<_>>()[..]
                 && let Ok(count @ 1..=MOST) = count.parse()
             {
-                return Ok((kind.to_owned(), name.to_owned(), count));
+                return Ok(Line { kind: kind.to_owned(), name: name.to_owned(), count });
             }
             let cause = format!(
                 "expected `tag`, `phrase` or `partial`, a name, and a count from 1 to {MOST}, not `{}`",
@@ -40,19 +48,17 @@ impl StateCounts {
     /// Those of a product's first grammar.
     pub fn of(grammar: &Trained) -> Self {
         let alphabet = &grammar.skeleton.alphabet;
-        let entry = |symbol| {
-            (
-                alphabet.kind(symbol).into(),
-                alphabet.name(symbol).into(),
-                (grammar.latents[0].layout.states(symbol) as u16).min(MOST),
-            )
+        let entry = |symbol| Line {
+            kind: alphabet.kind(symbol).into(),
+            name: alphabet.name(symbol).into(),
+            count: (grammar.latents[0].layout.states(symbol) as u16).min(MOST),
         };
         Self(grammar.skeleton.used_symbols().map(entry).collect())
     }
 
     pub fn save(&self, path: &Path) -> Result<()> {
         write_whole(path, |out| {
-            Ok(self.0.iter().try_for_each(|(kind, name, count)| writeln!(out, "{kind} {name} {count}"))?)
+            Ok(self.0.iter().try_for_each(|Line { kind, name, count }| writeln!(out, "{kind} {name} {count}"))?)
         })
     }
 
@@ -62,13 +68,15 @@ impl StateCounts {
         let by_count = |count: f32| 1 + (f32::from(usual - 1) * ((count - 50.0) / 450.0).clamp(0.0, 1.0)) as u16;
         let mut states: Vec<_> = corpus.symbol_counts().into_iter().map(by_count).collect();
         let alphabet = &corpus.skeleton.alphabet;
-        for (kind, name, count) in &self.0 {
-            let symbol = if kind == "tag" {
-                alphabet.tag(name)
-            } else {
-                alphabet.phrase(name).map(|phrase| if kind == "partial" { phrase.partial() } else { phrase })
+        for Line { kind, name, count } in &self.0 {
+            let symbol = match kind.as_str() {
+                "tag" => alphabet.tag(name),
+                "phrase" => alphabet.phrase(name),
+                _ => alphabet.phrase(name).map(Symbol::partial),
             };
-            symbol.into_iter().for_each(|symbol| states[symbol.index()] = *count);
+            if let Some(symbol) = symbol {
+                states[symbol.index()] = *count;
+            }
         }
         states[alphabet.root().index()] = 1;
         states

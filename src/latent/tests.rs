@@ -3,9 +3,11 @@
 use fastrand::Rng;
 
 use super::corpus::Corpus;
-use super::moments::{Estimator, Kind};
+use super::maximise::Smoothing;
+use super::moments::{Estimator, Kind, Plan};
 use super::nodes::Nodes;
-use crate::grammar::derivation::Made;
+use super::spectral::Shrinkage;
+use crate::grammar::derivation::tags;
 use crate::grammar::inside::TreeScores;
 use crate::numeric::simd::Cpu;
 use crate::{Entry, Options, Source, Tree, Treebank};
@@ -58,16 +60,16 @@ fn error(kind: Kind, states: u16, count: impl FnMut(f64) -> f64) -> f64 {
     let corpus = Corpus::new(&entries.filter(|entry| entry.weight > 0.0).collect(), 1).unwrap();
     let (nodes, mut states) = (Nodes::new(&corpus, None), vec![states; corpus.skeleton.alphabet.len()]);
     states[corpus.skeleton.alphabet.root().index()] = 1;
-    let mut estimator = Estimator::new(cpu, (&corpus, &nodes), kind, &states, (0.0, 1), &|| Ok(())).unwrap();
-    // Exact recovery needs the concave EM run to convergence.
-    (estimator.smooth, estimator.rule_iterations) = (false, 200);
-    let (latent, mut scores) =
-        (estimator.latent(&estimator.estimate(&states, &|| Ok(())).unwrap()), TreeScores::new(cpu));
+    let plan = Plan { kind, noise: 0.0, seed: 1 };
+    let mut estimator = Estimator::new(cpu, &corpus, &nodes, plan, &states, &|| Ok(())).unwrap();
+    // Exact recovery needs no smoothing, and the concave EM run to convergence.
+    (estimator.smoothing, estimator.shrinkage, estimator.rule_iterations) = (Smoothing::NONE, Shrinkage::NONE, 200);
+    let latent = estimator.latent(&estimator.estimate(&states, &|| Ok(())).unwrap());
+    let mut scores = TreeScores::new(cpu);
     let estimated = |tree: &Tree| {
         let sample = corpus.sample(tree)?;
-        let tags = sample.steps.iter().filter(|step| step.made == Made::Word);
-        let words: f64 =
-            tree.words().zip(tags).map(|(word, step)| f64::from(corpus.lexicon.look_up(word, step.symbol).1)).product();
+        let tagged = tree.words().zip(tags(&sample.steps));
+        let words: f64 = tagged.map(|(word, tag)| f64::from(corpus.lexicon.look_up(word, tag).1)).product();
         let (log, positive) = scores.inside(&latent, &sample.steps, &sample.emissions)?;
         Some(words * log.exp() * if positive { 1.0 } else { -1.0 })
     };

@@ -37,12 +37,15 @@ impl Parser {
         let parsers: Vec<_> = [&mut *self].into_iter().chain(&mut helpers).take(threads).collect();
         let next = AtomicUsize::new(0);
         let shares = threads::run(threads.max(1), options, pool_thread, |watch| {
+            // Each parser takes the next item that is left, since sentences differ so much in what they cost.
             let share = |parser: &mut Self| {
-                let claims =
-                    std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&index| index < items.len());
-                claims
-                    .map(|index| watch.advance(1.0 / items.len() as f64).map(|()| (index, work(parser, &items[index]))))
-                    .collect::<Result<Vec<_>>>()
+                let mut outputs = Vec::new();
+                loop {
+                    let index = next.fetch_add(1, Relaxed);
+                    let Some(item) = items.get(index) else { return Ok(outputs) };
+                    watch.advance(1.0 / items.len() as f64)?;
+                    outputs.push((index, work(parser, item)));
+                }
             };
             parsers.into_par_iter().with_max_len(1).map(share).collect::<Result<Vec<_>>>()
         });

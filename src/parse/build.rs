@@ -26,7 +26,7 @@ const DRAFT_EDGES_PER_WORD: usize = 2000;
 const EDGES_PER_WORD: usize = 250;
 const SPARE_WORDS: usize = 400;
 
-/// What a forest is built from. The committee holds the classes of `spans`.
+/// What a forest is built from. The committee holds the classes of `spans`, which come narrowest first.
 pub struct Evidence<'a> {
     pub grammar: &'a Trained,
     pub request: &'a Request<'a>,
@@ -35,6 +35,28 @@ pub struct Evidence<'a> {
     pub spans: &'a [[u32; 2]],
     pub span_weight: f32,
     pub beams: Beams,
+}
+
+/// The span whose nodes are being made.
+struct Site<'a> {
+    span: [u32; 2],
+    /// The score of each class, and the least that is within the beam.
+    classes: &'a [f32],
+    floor: f32,
+}
+
+impl Evidence<'_> {
+    fn site(&self, index: usize) -> Site<'_> {
+        let span = self.spans[index];
+        let classes = &self.committee.classes(index)[..self.grammar.skeleton.class_count()];
+        // An unlikely span has used up part of the beam already.
+        let beam = (self.beams.classes + self.chart.margin(span[0] as usize, span[1] as usize)).max(0.0);
+        let floor = match self.request.demands_on(span) {
+            Some(_) => f32::MIN,
+            None => classes.iter().copied().fold(f32::MIN, f32::max) - beam,
+        };
+        Site { span, classes, floor }
+    }
 }
 
 /// A node before pruning, with its Viterbi scores.
@@ -50,7 +72,7 @@ pub struct Builder {
     nodes: Vec<Draft>,
     /// Edges with their scores under the plain grammar and the classifier. Children's come first.
     edges: Vec<(Edge, f32)>,
-    /// For each start and end, its place in `tops`.
+    /// For each start and end, its place in `tops`; 0, which has no nodes, for a span that was not chosen.
     cells: Vec<u32>,
     /// The nodes above each span.
     tops: Vec<Range<u32>>,
@@ -61,9 +83,47 @@ pub struct Builder {
     renumbered: Vec<u32>,
 }
 
+/// An edge whose parent [`Builder::add`] is yet to find.
+#[inline]
+fn unattached(kind: Kind, children: [u32; 2], weight: f32) -> Edge {
+    Edge { kind, parent: NO_NODE, children, weight }
+}
+
 impl Builder {
     pub fn build(&mut self, evidence: &Evidence, budget: &Budget, forest: &mut Forest) -> Result<(), Stop> {
         let words = evidence.request.words.len();
+        self.reset(words, evidence.grammar.skeleton.alphabet.len())?;
+        for index in 0..evidence.spans.len() {
+            budget.check_time()?;
+            if self.edges.len() > DRAFT_EDGES_PER_WORD * (words + SPARE_WORDS) {
+                return Err(Stop::Crowded);
+            }
+            let site = evidence.site(index);
+            let [start, end] = site.span.map(|gap| gap as usize);
+            let bottoms = self.nodes.len();
+            if end - start == 1 {
+                self.add_tags(evidence, start);
+            } else {
+                self.add_joins(evidence, &site, budget)?;
+            }
+            self.clear_slots();
+            let tops = self.nodes.len();
+            self.add_lifts(evidence, &site, bottoms..tops);
+            self.clear_slots();
+            self.cells[start * (words + 1) + end] = self.tops.len() as u32;
+            self.tops.push(tops as u32..self.nodes.len() as u32);
+        }
+        if self.tops[self.cells[words] as usize].is_empty() {
+            return Err(Stop::NoTree);
+        }
+        self.prune(evidence.beams.edges, &mut forest.edges)?;
+        if forest.edges.len() > EDGES_PER_WORD * (words + SPARE_WORDS) {
+            return Err(Stop::Crowded);
+        }
+        self.compact(forest)
+    }
+
+    fn reset(&mut self, words: usize, symbols: usize) -> Result<(), Stop> {
         self.nodes.clear();
         self.edges.clear();
         self.touched.clear();
@@ -73,37 +133,8 @@ impl Builder {
         self.cells.try_reserve(words * (words + 1))?;
         self.cells.resize(words * (words + 1), 0);
         self.slots.clear();
-        self.slots.resize(evidence.grammar.skeleton.alphabet.len(), NO_NODE);
-        for (index, &span) in evidence.spans.iter().enumerate() {
-            budget.check_time()?;
-            if self.edges.len() > DRAFT_EDGES_PER_WORD * (words + SPARE_WORDS) {
-                return Err(Stop::Crowded);
-            }
-            let [start, end] = span.map(|gap| gap as usize);
-            let classes = &evidence.committee.classes(index)[..evidence.grammar.skeleton.class_count()];
-            // An unlikely span has used up part of the beam already.
-            let beam = (evidence.beams.classes + evidence.chart.margin(start, end)).max(0.0);
-            let floor = match evidence.request.demands_on(span) {
-                Some(_) => f32::MIN,
-                None => classes.iter().copied().fold(f32::MIN, f32::max) - beam,
-            };
-            let bottoms = self.nodes.len();
-            if end - start == 1 {
-                self.add_tags(evidence, start);
-            } else {
-                self.add_joins(evidence, span, classes, floor, budget)?;
-            }
-            self.clear_slots();
-            let tops = self.nodes.len();
-            self.add_lifts(evidence, span, bottoms..tops, classes, floor);
-            self.clear_slots();
-            self.cells[start * (words + 1) + end] = self.tops.len() as u32;
-            self.tops.push(tops as u32..self.nodes.len() as u32);
-        }
-        if self.tops[self.cells[words] as usize].is_empty() {
-            return Err(Stop::NoTree);
-        }
-        self.prune(evidence, forest)
+        self.slots.resize(symbols, NO_NODE);
+        Ok(())
     }
 
     fn add_tags(&mut self, Evidence { grammar, request, committee, beams, .. }: &Evidence, position: usize) {
@@ -121,20 +152,14 @@ impl Builder {
             let (emission, probability) = grammar.lexicon.look_up(&request.words[position], tag);
             let count = grammar.lexicon.tag_counts[tag.index()];
             let weight = score - count.ln() + if guessed { LEXICON_WEIGHT * (probability * count).ln() } else { 0.0 };
-            let edge = Edge { kind: Kind::Word { emission }, parent: NO_NODE, children: [NO_NODE; 2], weight };
+            let edge = unattached(Kind::Word { emission }, [NO_NODE; 2], weight);
             self.add(tag, [position as u32, position as u32 + 1], edge, weight, weight);
         }
         self.tags = tags;
     }
 
-    fn add_joins(
-        &mut self,
-        evidence: &Evidence,
-        span: [u32; 2],
-        classes: &[f32],
-        floor: f32,
-        budget: &Budget,
-    ) -> Result<(), Stop> {
+    fn add_joins(&mut self, evidence: &Evidence, site: &Site, budget: &Budget) -> Result<(), Stop> {
+        let &Site { span, classes, floor } = site;
         let (skeleton, [start, end]) = (&evidence.grammar.skeleton, span.map(|gap| gap as usize));
         for class in (0..classes.len()).filter(|&class| classes[class] >= floor) {
             for &symbol in skeleton.bottoms(class) {
@@ -156,12 +181,7 @@ impl Builder {
                     let below = a.inside + b.inside;
                     for join in skeleton.joins(a.symbol, b.symbol) {
                         if self.slots[join.parent.index()] != NO_NODE {
-                            let edge = Edge {
-                                kind: Kind::Join(join.rule),
-                                parent: NO_NODE,
-                                children: [left, right],
-                                weight: 0.0,
-                            };
+                            let edge = unattached(Kind::Join(join.rule), [left, right], 0.0);
                             let score = PRUNING_GRAMMAR * join.log_probability;
                             self.add(join.parent, span, edge, score, below + score);
                         }
@@ -172,7 +192,8 @@ impl Builder {
         Ok(())
     }
 
-    fn add_lifts(&mut self, evidence: &Evidence, span: [u32; 2], bottoms: Range<usize>, classes: &[f32], floor: f32) {
+    fn add_lifts(&mut self, evidence: &Evidence, site: &Site, bottoms: Range<usize>) {
+        let &Site { span, classes, floor } = site;
         let (skeleton, demands) = (&evidence.grammar.skeleton, evidence.request.demands_on(span));
         let whole = (span[1] - span[0]) as usize == evidence.request.words.len();
         let odds = evidence.chart.odds(span[0] as usize, span[1] as usize);
@@ -189,12 +210,7 @@ impl Builder {
                     continue;
                 }
                 let weight = evidence.span_weight * (odds + class);
-                let edge = Edge {
-                    kind: Kind::Lift { index, rule: lift.rule },
-                    parent: NO_NODE,
-                    children: [bottom as u32, NO_NODE],
-                    weight,
-                };
+                let edge = unattached(Kind::Lift { index, rule: lift.rule }, [bottom as u32, NO_NODE], weight);
                 let score = PRUNING_GRAMMAR * lift.log_probability + pruning_weight * (odds + class);
                 self.add(lift.top, span, edge, score, inside + score);
             }
@@ -227,29 +243,30 @@ impl Builder {
         Ok(self.edges.try_reserve(room)?)
     }
 
-    /// Copies the edges within the beam into `forest`, grouped by parent.
-    fn prune(&mut self, evidence: &Evidence, forest: &mut Forest) -> Result<(), Stop> {
+    /// The Viterbi outside pass, which lists the edges that are within the beam, last first.
+    fn prune(&mut self, beam: f32, kept: &mut Vec<Edge>) -> Result<(), Stop> {
         let root = self.nodes.len() - 1;
-        let floor = self.nodes[root].inside - evidence.beams.edges;
+        let floor = self.nodes[root].inside - beam;
         self.nodes[root].outside = 0.0;
-        forest.edges.clear();
-        forest.nodes.clear();
-        forest.edges.try_reserve(self.edges.len())?;
+        kept.clear();
+        kept.try_reserve(self.edges.len())?;
         for &(edge, score) in self.edges.iter().rev() {
-            let best = self.nodes[edge.parent as usize].outside
-                + score
-                + edge.children().map(|child| self.nodes[child].inside).sum::<f32>();
+            let below: f32 = edge.children().map(|child| self.nodes[child].inside).sum();
+            let best = self.nodes[edge.parent as usize].outside + score + below;
             if best >= floor {
-                forest.edges.push(edge);
+                kept.push(edge);
                 for child in edge.children() {
                     let node = &mut self.nodes[child];
                     node.outside = node.outside.max(best - node.inside);
                 }
             }
         }
-        if forest.edges.len() > EDGES_PER_WORD * (evidence.request.words.len() + SPARE_WORDS) {
-            return Err(Stop::Crowded);
-        }
+        Ok(())
+    }
+
+    /// Groups the edges that pruning has left in a forest by parent, and gives it the nodes that they make.
+    fn compact(&mut self, forest: &mut Forest) -> Result<(), Stop> {
+        forest.nodes.clear();
         forest.edges.reverse();
         forest.edges.sort_by_key(|edge| edge.parent);
         self.renumbered.clear();
@@ -264,11 +281,8 @@ impl Builder {
             let parent = edge.parent as usize;
             if self.renumbered[parent] == NO_NODE {
                 self.renumbered[parent] = forest.nodes.len() as u32;
-                forest.nodes.push(Node {
-                    symbol: self.nodes[parent].symbol,
-                    span: self.nodes[parent].span,
-                    edges: kept..kept,
-                });
+                let Draft { symbol, span, .. } = self.nodes[parent];
+                forest.nodes.push(Node { symbol, span, edges: kept..kept });
             }
             edge.parent = self.renumbered[parent];
             edge.children =
@@ -278,6 +292,7 @@ impl Builder {
             forest.nodes[edge.parent as usize].edges.end = kept;
         }
         forest.edges.truncate(kept as usize);
+        let root = self.nodes.len() - 1;
         if self.renumbered[root] == NO_NODE { Err(Stop::NoTree) } else { Ok(()) }
     }
 }

@@ -4,23 +4,26 @@ use super::forest::{Forest, Kind, NO_NODE};
 use crate::grammar::derivation::{Made, Step};
 use crate::numeric::kbest::{Hypergraph, Ranker};
 
-/// A forest, with the log posterior of each edge.
 #[derive(Clone, Copy)]
-struct Scored<'a>(&'a Forest, &'a [f32]);
+struct Scored<'a> {
+    forest: &'a Forest,
+    /// The log posterior of each edge.
+    scores: &'a [f32],
+}
 
 impl Hypergraph for Scored<'_> {
     type Edge = usize;
 
     fn for_each_edge(&self, node: u32, visit: impl FnMut(usize)) {
-        self.0.edges_of(node as usize).for_each(visit);
+        self.forest.edges_of(node as usize).for_each(visit);
     }
 
     fn score(&self, edge: usize) -> f64 {
-        self.1[edge].into()
+        self.scores[edge].into()
     }
 
     fn children(&self, edge: usize) -> [Option<u32>; 2] {
-        self.0.edges[edge].children.map(|child| (child != NO_NODE).then_some(child))
+        self.forest.edges[edge].children.map(|child| (child != NO_NODE).then_some(child))
     }
 }
 
@@ -33,7 +36,7 @@ pub fn decode(forest: &Forest, scores: &[f32], count: usize, mut visit: impl FnM
             |edge: usize| forest.edges[edge].children().fold(f64::from(scores[edge]), |sum, child| sum + best[child]);
         best.push(forest.edges_of(node).map(through).fold(f64::NEG_INFINITY, f64::max));
     }
-    let mut ranker = Ranker::new(Scored(forest, scores), &best);
+    let mut ranker = Ranker::new(Scored { forest, scores }, &best);
     for rank in 0..count {
         if !ranker.reach(forest.root() as u32, rank).is_some_and(|score| visit(&steps(forest, &ranker, rank), score)) {
             break;
@@ -57,8 +60,14 @@ fn steps(forest: &Forest, ranker: &Ranker<Scored>, rank: usize) -> Vec<Step> {
         steps.push(Step { symbol: node.symbol, start: node.span[0], end: node.span[1], made });
     }
     steps.reverse();
+    link_left_children(&mut steps);
+    steps
+}
+
+/// Tells each binary step, in postorder, where its left child is.
+fn link_left_children(steps: &mut [Step]) {
     let mut unattached = Vec::new();
-    for (index, step) in (0..).zip(&mut steps) {
+    for (index, step) in (0..).zip(steps) {
         if step.made != Made::Word {
             unattached.pop();
         }
@@ -67,5 +76,4 @@ fn steps(forest: &Forest, ranker: &Ranker<Scored>, rank: usize) -> Vec<Step> {
         }
         unattached.push(index);
     }
-    steps
 }

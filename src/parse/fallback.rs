@@ -18,19 +18,19 @@ pub fn tree(cpu: Cpu, grammar: &Trained, committee: &mut Committee, chart: &Span
     let mut open = Vec::new();
     for (index, &[start, end]) in spans.iter().enumerate() {
         open.push((end, builder.depth()));
-        let chain =
-            chain(grammar, committee.classes(index), request.demands_on([start, end]).unwrap_or(&Demands::default()));
-        chain
-            .iter()
-            .filter(|&&label| !alphabet.is_partial(label))
-            .for_each(|&label| builder.open(alphabet.name(label)));
+        let none = Demands::default();
+        for label in chain(grammar, committee.classes(index), request.demands_on([start, end]).unwrap_or(&none)) {
+            if !alphabet.is_partial(label) {
+                builder.open(alphabet.name(label));
+            }
+        }
         if end - start > 1 {
             continue;
         }
         let position = start as usize;
-        let guessed = (0..alphabet.tags.len() as u32).map(Symbol).zip(committee.tags(position).iter().copied());
-        let (tag, word) = request
-            .leaf(likeliest(request.given_tags(position)).or_else(|| likeliest(guessed)).unwrap_or_default(), position);
+        let guessed = alphabet.tag_symbols().zip(committee.tags(position).iter().copied());
+        let tag = likeliest(request.given_tags(position)).or_else(|| likeliest(guessed)).unwrap_or_default();
+        let (tag, word) = request.leaf(tag, position);
         builder.leaf(tag, word);
         while let Some((_, depth)) = open.pop_if(|(until, _)| *until == end) {
             builder.close_to(depth);
@@ -39,19 +39,18 @@ pub fn tree(cpu: Cpu, grammar: &Trained, committee: &mut Committee, chart: &Span
     builder.finish()
 }
 
+/// The likeliest class that meets the demands or, if there is none, a chain made up to meet them.
 fn chain(grammar: &Trained, scores: &[f32], demands: &Demands) -> Vec<Symbol> {
     let (classes, alphabet) = (&grammar.skeleton.classes, &grammar.skeleton.alphabet);
-    if let Some(chain) =
-        likeliest(classes.iter().zip(scores.iter().copied()).filter(|(chain, _)| demands.allow(chain, alphabet)))
-    {
+    let allowed = classes.iter().zip(scores.iter().copied()).filter(|(chain, _)| demands.allow(chain, alphabet));
+    if let Some(chain) = likeliest(allowed) {
         return chain.clone();
     }
     let mut chain: Vec<_> = demands.required.iter().flatten().copied().collect();
     chain.dedup();
     if !demands.allow(&chain, alphabet) {
-        chain.extend(
-            alphabet.symbols().skip(alphabet.root().index() + 1).find(|&label| demands.allow(&[label], alphabet)),
-        );
+        let mut labels = alphabet.symbols().skip(alphabet.root().index() + 1);
+        chain.extend(labels.find(|&label| demands.allow(&[label], alphabet)));
     }
     chain
 }

@@ -8,6 +8,7 @@ mod build;
 mod decode;
 mod exact;
 mod fallback;
+pub mod features;
 mod forest;
 pub mod parser;
 mod posterior;

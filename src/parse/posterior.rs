@@ -70,10 +70,9 @@ impl Posteriors {
             }
             heard += 1.0;
             if heard == 1.0 && latents.len() > 1 {
-                self.settled
-                    .iter_mut()
-                    .zip(&self.of_edges)
-                    .for_each(|(settled, posterior)| *settled = posterior.abs() < SETTLED);
+                for (settled, posterior) in self.settled.iter_mut().zip(&self.of_edges) {
+                    *settled = posterior.abs() < SETTLED;
+                }
             }
             for ((score, mean), posterior) in self.scores.iter_mut().zip(&mut self.means).zip(&self.of_edges) {
                 *score += posterior.abs().max(LEAST_POSTERIOR).ln();
@@ -83,6 +82,7 @@ impl Posteriors {
         if heard == 0.0 { Err(Stop::NoTree) } else { Ok(()) }
     }
 
+    /// Fills `of_edges`, but for the edges that are settled.
     fn weigh(&mut self, latent: &Latent, forest: &Forest, budget: &Budget) -> Result<(), Stop> {
         self.stride = latent.layout.stride();
         self.contractor.fit(latent.layout.widest());
@@ -117,13 +117,12 @@ impl Posteriors {
         let (stride, edges) = (self.stride, forest.edges_of(node));
         let (below, own) = self.inside.split_at_mut(node * stride);
         let own = &mut own[..stride];
+        // The power of two on an edge, from its children and its weight: the whole part, and the fraction.
         let exponent_of = |edge: usize| {
             let edge = &forest.edges[edge];
             let power = edge.weight * std::f32::consts::LOG2_E;
-            (
-                edge.children().map(|child| self.exponents[child]).sum::<i32>() + (power as i32).clamp(DEAD, -DEAD),
-                power - power as i32 as f32,
-            )
+            let below: i32 = edge.children().map(|child| self.exponents[child]).sum();
+            (below + (power as i32).clamp(DEAD, -DEAD), power - power as i32 as f32)
         };
         let top =
             edges.clone().filter(|&edge| !self.settled[edge]).map(|edge| exponent_of(edge).0).max().unwrap_or(DEAD);
@@ -178,12 +177,8 @@ impl Posteriors {
                 ),
             };
             self.cpu.scale_into(parent, factor, own);
-            self.contractor.outside(
-                latent.tensor(rule),
-                parent,
-                edge.children.map(|child| vector(&self.inside, child, stride)),
-                outsides,
-            );
+            let insides = edge.children.map(|child| vector(&self.inside, child, stride));
+            self.contractor.outside(latent.tensor(rule), parent, insides, outsides);
         }
     }
 }

@@ -9,7 +9,7 @@ use super::fallback;
 use super::forest::{Forest, Kind};
 use super::posterior::Posteriors;
 use super::request::{Guide, Request};
-use super::rerank::{CANDIDATES, rerank};
+use super::rerank::{CANDIDATES, Jury};
 use super::result::{Candidate, Outcome, Parse, SpanPosterior, SpanSums};
 use super::spans::SpanChart;
 use crate::base::budget::{Budget, Stop};
@@ -20,10 +20,9 @@ use crate::classify::committee::Committee;
 use crate::grammar::derivation::to_tree;
 use crate::grammar::inside::TreeScores;
 use crate::grammar::symbol::Symbol;
-use crate::grammar::trained::Trained;
+use crate::grammar::trained::{Reranker, Trained};
 use crate::numeric::float_mode::flushing;
 use crate::numeric::simd::Cpu;
-use crate::syntax::heads::HeadTable;
 use crate::syntax::sentence::Sentence;
 use crate::syntax::spelling::canonical;
 use crate::syntax::tree::Tree;
@@ -40,23 +39,28 @@ struct Settings {
     log_probabilities: bool,
     posteriors: bool,
     span_weight: f32,
-    /// What a reranker needs, if one is to be used.
-    heads: Option<HeadTable>,
+    /// Whether to use the model's reranker, if it has one.
+    reranks: bool,
 }
 
 impl Settings {
     fn new(options: &Options) -> Self {
         let (kbest, posteriors) = (options.chosen(&KBEST), options.get(&POSTERIORS));
-        let (beams, span_weight) =
-            (Beams::for_effort(options.text(&EFFORT).unwrap_or_default()), options.get(&SPAN_WEIGHT));
+        let (effort, span_weight) = (options.text(&EFFORT).unwrap_or_default(), options.get(&SPAN_WEIGHT));
+        let beams = Beams::for_effort(effort);
         Self {
             beams: if span_weight == 0.0 { beams.for_grammar_alone() } else { beams },
             trees: kbest.unwrap_or(1),
             log_probabilities: kbest.is_some() || posteriors || options.get(&JSON),
             posteriors,
             span_weight,
-            heads: (options.text(&EFFORT) == Some("best")).then(HeadTable::english),
+            reranks: effort == "best",
         }
+    }
+
+    /// The reranker to apply to a request, if any.
+    fn reranker<'a>(&self, grammar: &'a Trained, request: &Request) -> Option<&'a Reranker> {
+        grammar.reranker.as_ref().filter(|_| self.reranks && request.guide.is_none())
     }
 }
 
@@ -71,9 +75,8 @@ pub struct Pruned {
     pub(super) forest: Forest,
     posteriors: Posteriors,
     tree_scores: TreeScores,
-    /// A reranker's parsers, and the span posteriors that each gave this sentence.
-    voters: Vec<Self>,
-    votes: Vec<Vec<SpanPosterior>>,
+    /// Made for the first sentence that is reranked, since guided ones never are.
+    jury: Option<Jury>,
 }
 
 impl Pruned {
@@ -81,12 +84,13 @@ impl Pruned {
         Self::with(grammar, Settings::new(options), Cpu::new(options))
     }
 
+    /// A parser that gives span posteriors, whatever the options of the one that it serves.
+    pub(super) fn voter(grammar: Arc<Trained>, cpu: Cpu) -> Self {
+        Self::with(grammar, Settings { posteriors: true, ..Settings::new(&Options::new()) }, cpu)
+    }
+
     fn with(grammar: Arc<Trained>, settings: Settings, cpu: Cpu) -> Self {
-        let voters = grammar.reranker.iter().filter(|_| settings.heads.is_some()).flat_map(|reranker| &reranker.voters);
-        let voting = || Settings { posteriors: true, ..Settings::new(&Options::new()) };
         Self {
-            voters: voters.map(|voter| Self::with(voter.clone(), voting(), cpu)).collect(),
-            votes: Vec::new(),
             settings,
             cpu,
             committee: Committee::default(),
@@ -96,6 +100,7 @@ impl Pruned {
             forest: Forest::default(),
             posteriors: Posteriors::new(cpu),
             tree_scores: TreeScores::new(cpu),
+            jury: None,
             grammar,
         }
     }
@@ -105,6 +110,13 @@ impl Pruned {
         self.parse_guided(sentence, None, budget)
     }
 
+    /// Parses the words of a gold tree within the usual memory, for training.
+    pub fn reparse(&mut self, gold: &Tree) -> Option<Parse> {
+        let sentence = Sentence::from_words(gold.words()).ok()?;
+        self.parse(&sentence, &Budget::for_chart(&Options::new())).ok()?.ok()
+    }
+
+    /// Parses a sentence with any guide's scores added to the classifier's. A guided parse is not reranked.
     pub fn parse_guided(
         &mut self,
         sentence: &Sentence,
@@ -118,11 +130,10 @@ impl Pruned {
             return Ok(Err(Stop::Memory));
         };
         let grammar = Arc::clone(&self.grammar);
-        let mut request = Request::new(sentence, &grammar.skeleton.alphabet)?;
-        request.guide = guide;
-        let vote = |voter: &mut Self| Some(voter.parse(sentence, budget).ok()?.ok()?.posteriors);
-        self.votes =
-            self.voters.iter_mut().filter(|_| guide.is_none()).map(|voter| vote(voter).unwrap_or_default()).collect();
+        let request = Request::new(sentence, guide, &grammar.skeleton.alphabet)?;
+        if let Some(reranker) = self.settings.reranker(&grammar, &request) {
+            self.jury.get_or_insert_with(|| Jury::new(reranker, self.cpu)).hear(sentence, budget);
+        }
         // The forest before pruning, and the substates after it, each get half.
         Ok(flushing(|| self.answer(&request, &Budget { bytes: bytes / 2, ..*budget })))
     }
@@ -130,16 +141,9 @@ impl Pruned {
     /// The natural log of P(tree, words) for a cleaned tree: minus infinity if the grammar lacks one of
     /// its rules, and `None` if the grammar defines no probability for it.
     pub fn log_probability(&mut self, tree: &Tree) -> Option<f64> {
-        let Some(steps) = self.grammar.skeleton.derive(tree).filter(|steps| !steps.is_empty()) else {
-            return Some(f64::NEG_INFINITY);
-        };
-        flushing(|| {
-            self.grammar.log_probability(
-                &steps,
-                &tree.words().map(canonical).collect::<Vec<_>>(),
-                &mut self.tree_scores,
-            )
-        })
+        let Some(steps) = self.grammar.skeleton.derive(tree) else { return Some(f64::NEG_INFINITY) };
+        let words: Vec<_> = tree.words().map(canonical).collect();
+        flushing(|| self.grammar.log_probability(&steps, &words, &mut self.tree_scores))
     }
 
     fn answer(&mut self, request: &Request, budget: &Budget) -> Result<Parse, Stop> {
@@ -159,15 +163,16 @@ impl Pruned {
     fn widen(&mut self, request: &Request, budget: &Budget) -> Result<Parse, Stop> {
         let mut found: Option<Parse> = None;
         for (attempt, factor) in WIDENINGS.into_iter().enumerate() {
+            let is_first = attempt == 0;
             match (self.search(request, self.settings.beams.times(factor), budget), &mut found) {
+                (Ok(parse), None) if is_first => found = Some(parse),
+                (Ok(parse), None) => found = Some(Parse { outcome: Outcome::Loosened, ..parse }),
                 (Ok(wider), Some(parse)) if wider.tree() == parse.tree() => parse.candidates = wider.candidates,
-                (Ok(_) | Err(Stop::NoTree), Some(_)) | (Err(Stop::NoTree), None) => {}
-                (Ok(parse), None) if attempt > 0 => found = Some(Parse { outcome: Outcome::Loosened, ..parse }),
-                (Ok(parse), None) => found = Some(parse),
-                (Err(Stop::Crowded), None) if attempt == 0 => {
+                (Ok(_), Some(_)) | (Err(Stop::NoTree), _) => {}
+                (Err(Stop::Crowded), None) if is_first => {
                     return self.search(request, self.settings.beams.times(NARROWING), budget);
                 }
-                (Err(stop), None) if attempt == 0 || stop == Stop::Time => return Err(stop),
+                (Err(stop), None) if is_first || stop == Stop::Time => return Err(stop),
                 (Err(_), _) => break,
             }
             if found.as_ref().is_some_and(|parse| parse.candidates.len() == self.settings.trees) {
@@ -178,49 +183,52 @@ impl Pruned {
     }
 
     fn search(&mut self, request: &Request, beams: Beams, budget: &Budget) -> Result<Parse, Stop> {
-        let Self { grammar, settings, committee, chart, spans, forest, .. } = self;
+        self.build_forest(request, beams, budget)?;
+        self.posteriors.compute(&self.grammar.latents, &self.forest, budget)?;
+        let is_reranked = self.settings.reranker(&self.grammar, request).is_some();
+        let count = if is_reranked { self.settings.trees.max(CANDIDATES) } else { self.settings.trees };
+        let mut parse = Parse { candidates: self.candidates(request, count, budget), ..Parse::default() };
+        if !is_reranked && !self.settings.posteriors {
+            return Ok(parse);
+        }
+        let posteriors = span_posteriors(&self.grammar, &self.forest, &self.posteriors.means);
+        if let (Some(reranker), Some(jury)) = (self.settings.reranker(&self.grammar, request), &self.jury) {
+            jury.rerank(reranker, &posteriors, &mut parse.candidates);
+            parse.candidates.truncate(self.settings.trees);
+        }
+        if self.settings.posteriors {
+            parse.posteriors = posteriors;
+        }
+        Ok(parse)
+    }
+
+    fn build_forest(&mut self, request: &Request, beams: Beams, budget: &Budget) -> Result<(), Stop> {
+        let Self { grammar, settings, committee, chart, spans, .. } = self;
         chart.select(&beams, spans);
         committee.classify(self.cpu, &grammar.networks, spans);
         if let Some(guide) = request.guide {
-            spans.iter().enumerate().for_each(|(index, span)| {
-                guide.add_classes(span.map(|gap| gap as usize), committee.classes_mut(index))
-            });
+            for (index, span) in spans.iter().enumerate() {
+                guide.add_classes(span.map(|gap| gap as usize), committee.classes_mut(index));
+            }
         }
-        self.builder.build(
-            &Evidence { grammar, request, committee, chart, spans, span_weight: settings.span_weight, beams },
-            budget,
-            forest,
-        )?;
-        self.posteriors.compute(&grammar.latents, forest, budget)?;
-        let (mut parse, reranker) = (
-            Parse::default(),
-            grammar.reranker.as_ref().zip(settings.heads.as_ref()).filter(|_| request.guide.is_none()),
-        );
-        decode(
-            forest,
-            &self.posteriors.scores,
-            if reranker.is_some() { settings.trees.max(CANDIDATES) } else { settings.trees },
-            |steps, score| {
-                let tree = to_tree(steps, &grammar.skeleton.alphabet, &grammar.skeleton.rules, |tag, position| {
-                    request.leaf(tag, position)
-                });
-                let wanted = settings.log_probabilities && !request.has_foreign_tags;
-                let log_probability =
-                    if wanted { grammar.log_probability(steps, &request.words, &mut self.tree_scores) } else { None };
-                parse.candidates.push(Candidate { tree, score, log_probability });
-                budget.check_time().is_ok()
-            },
-        );
-        if let Some((reranker, heads)) = reranker {
-            self.votes.truncate(self.voters.len());
-            self.votes.push(span_posteriors(grammar, forest, &self.posteriors.means));
-            rerank(reranker, heads, &self.votes, &mut parse.candidates);
-            parse.candidates.truncate(settings.trees);
-        }
-        if settings.posteriors {
-            parse.posteriors = span_posteriors(grammar, forest, &self.posteriors.means);
-        }
-        Ok(parse)
+        let evidence = Evidence { grammar, request, committee, chart, spans, span_weight: settings.span_weight, beams };
+        self.builder.build(&evidence, budget, &mut self.forest)
+    }
+
+    /// Up to `count` of the forest's best trees; fewer if time runs out, but at least one.
+    fn candidates(&mut self, request: &Request, count: usize, budget: &Budget) -> Vec<Candidate> {
+        let Self { grammar, settings, forest, posteriors, tree_scores, .. } = self;
+        let with_probabilities = settings.log_probabilities && !request.has_foreign_tags;
+        let mut candidates = Vec::new();
+        decode(forest, &posteriors.scores, count, |steps, score| {
+            let leaf = |tag, position| request.leaf(tag, position);
+            let tree = to_tree(steps, &grammar.skeleton.alphabet, &grammar.skeleton.rules, leaf);
+            let log_probability =
+                if with_probabilities { grammar.log_probability(steps, &request.words, tree_scores) } else { None };
+            candidates.push(Candidate { tree, score, log_probability });
+            budget.check_time().is_ok()
+        });
+        candidates
     }
 }
 
@@ -231,12 +239,10 @@ fn span_posteriors(grammar: &Trained, forest: &Forest, of_edges: &[f32]) -> Vec<
         let Kind::Lift { index, .. } = edge.kind else { continue };
         let below = &forest.nodes[edge.children[0] as usize];
         let chain = &grammar.skeleton.lifts(below.symbol)[index as usize].chain;
-        for (_, &label) in chain
-            .iter()
-            .enumerate()
-            .filter(|&(depth, label)| !alphabet.is_partial(*label) && !chain[..depth].contains(label))
-        {
-            sums.add(below.span[0] as usize..below.span[1] as usize, label.0, posterior.into());
+        for (depth, label) in chain.iter().enumerate() {
+            if !alphabet.is_partial(*label) && !chain[..depth].contains(label) {
+                sums.add(below.span[0] as usize..below.span[1] as usize, label.0, posterior.into());
+            }
         }
     }
     sums.list(|label| alphabet.name(Symbol(label)))

@@ -28,7 +28,9 @@ impl Demands {
 
 /// Knowledge from outside the model, which is added to the span classifier's scores.
 pub trait Guide {
+    /// What to add to the log odds that the binarised tree has a span.
     fn odds(&self, start: usize, end: usize) -> f32;
+    /// Adds to the score of each class of a span.
     fn add_classes(&self, span: [usize; 2], scores: &mut [f32]);
 }
 
@@ -44,7 +46,7 @@ pub struct Request<'a> {
 }
 
 impl<'a> Request<'a> {
-    pub fn new(sentence: &'a Sentence, alphabet: &'a Alphabet) -> Result<Self> {
+    pub fn new(sentence: &'a Sentence, guide: Option<&'a dyn Guide>, alphabet: &'a Alphabet) -> Result<Self> {
         let mut demands = FxHashMap::<_, Demands>::default();
         for constraint in sentence.constraints() {
             let symbol = |label: &String| {
@@ -52,11 +54,11 @@ impl<'a> Request<'a> {
                 known.ok_or_else(|| Error::usage(format!("the grammar has no phrase label `{}`", excerpt(label))))
             };
             let own = demands.entry([constraint.span.start as u32, constraint.span.end as u32]).or_default();
-            if constraint.required { &mut own.required } else { &mut own.forbidden }
-                .push(constraint.label.as_ref().map(symbol).transpose()?);
+            let labels = if constraint.required { &mut own.required } else { &mut own.forbidden };
+            labels.push(constraint.label.as_ref().map(symbol).transpose()?);
         }
         let words = sentence.tokens().iter().map(|token| canonical(&token.text)).collect();
-        let mut request = Self { guide: None, sentence, words, demands, has_foreign_tags: false, alphabet };
+        let mut request = Self { guide, sentence, words, demands, has_foreign_tags: false, alphabet };
         request.has_foreign_tags = (0..request.words.len()).any(|position| request.foreign_tag(position).is_some());
         Ok(request)
     }

@@ -114,6 +114,10 @@ impl Parse {
         &self.candidates[0].tree
     }
 
+    pub(crate) fn into_tree(mut self) -> Tree {
+        self.candidates.swap_remove(0).tree
+    }
+
     /// The object that `parse --json` writes for `sentence`.
     pub fn to_json(&self, sentence: &Sentence) -> Value {
         let tags =
@@ -122,20 +126,29 @@ impl Parse {
             Some(offsets) => json!({ "text": token.text, "tag": tag, "start": offsets.start, "end": offsets.end }),
             None => json!({ "text": token.text, "tag": tag }),
         });
-        let tree = |Candidate { tree, score, log_probability }: &Candidate| json!({ "tree": tree.to_string(), "score": score, "log_probability": log_probability });
+        let tree = |Candidate { tree, score, log_probability }: &Candidate| {
+            let tree = tree.to_string();
+            json!({ "tree": tree, "score": score, "log_probability": log_probability })
+        };
         let trees: Value = self.candidates.iter().filter(|candidate| !candidate.tree.is_empty()).map(tree).collect();
         let mut object = json!({ "outcome": self.outcome.name(), "tokens": tokens.collect::<Value>(), "trees": trees });
         if !self.posteriors.is_empty() {
-            let span = |SpanPosterior { span, label, probability }: &SpanPosterior| json!({ "start": span.start, "end": span.end, "label": label, "probability": probability });
+            let span = |SpanPosterior { span, label, probability }: &SpanPosterior| {
+                let Range { start, end } = span;
+                json!({ "start": start, "end": end, "label": label, "probability": probability })
+            };
             object["posteriors"] = self.posteriors.iter().map(span).collect();
         }
+        if let Some(reason) = &self.reason {
+            object["reason"] = json!(reason);
+        }
         // A count is a string, since JSON readers round large numbers.
-        let extras = [
-            ("reason", self.reason.clone().map(Value::from)),
-            ("count", self.count.as_ref().map(|count| count.to_string().into())),
-            ("log_probability", self.log_probability.map(Value::from)),
-        ];
-        extras.into_iter().filter_map(|(key, value)| Some((key, value?))).for_each(|(key, value)| object[key] = value);
+        if let Some(count) = &self.count {
+            object["count"] = json!(count.to_string());
+        }
+        if let Some(log_probability) = self.log_probability {
+            object["log_probability"] = json!(log_probability);
+        }
         object
     }
 }

@@ -11,6 +11,7 @@ use super::beams::Beams;
 use super::request::Request;
 use crate::base::budget::{Budget, Stop};
 use crate::classify::committee::Committee;
+use crate::grammar::skeleton::Skeleton;
 use crate::grammar::trained::Trained;
 use crate::numeric::simd::{Cpu, Floats, LINE, Lanes, padded, steps, vectorised};
 
@@ -66,15 +67,18 @@ impl SpanChart {
             self.odds[first..].iter_mut().step_by(self.stride).zip(&self.row).for_each(|(cell, &odds)| *cell = odds);
         }
         self.set(0, words, 0.0);
+        self.constrain(cpu, grammar, committee, request);
+        Ok(())
+    }
+
+    fn constrain(&mut self, cpu: Cpu, grammar: &Trained, committee: &mut Committee, request: &Request) {
+        let Skeleton { classes, alphabet, .. } = &grammar.skeleton;
         for (&span, demands) in &request.demands {
-            let ([start, end], skeleton) = (span.map(|gap| gap as usize), &grammar.skeleton);
+            let [start, end] = span.map(|gap| gap as usize);
             if demands.required.is_empty() {
                 committee.classify(cpu, &grammar.networks, &[span]);
-                let allowed = skeleton
-                    .classes
-                    .iter()
-                    .zip(committee.classes(0))
-                    .filter(|(chain, _)| demands.allow(chain, &skeleton.alphabet));
+                let scored = classes.iter().zip(committee.classes(0));
+                let allowed = scored.filter(|(chain, _)| demands.allow(chain, alphabet));
                 let handicap = allowed.map(|(_, &score)| score).fold(UNLIKELY, f32::max);
                 self.set(start, end, self.odds(start, end) + handicap);
                 self.handicaps.insert([start, end], handicap);
@@ -83,12 +87,12 @@ impl SpanChart {
             // A binary tree that crosses a span nowhere has that span.
             for inner in start + 1..end {
                 (0..start).for_each(|before| self.set(before, inner, NEVER));
-                (end + 1..=words).for_each(|after| self.set(inner, after, NEVER));
+                (end + 1..=self.words).for_each(|after| self.set(inner, after, NEVER));
             }
         }
-        Ok(())
     }
 
+    /// Runs the inside and outside passes.
     pub fn solve(&mut self, cpu: Cpu, budget: &Budget) -> Result<(), Stop> {
         let (first, whole) = (self.at(0, 1), self.at(0, self.words));
         self.inside[first..first + self.words].copy_from_slice(&self.odds[first..first + self.words]);
@@ -133,8 +137,8 @@ impl SpanChart {
                 );
             }
             for sibling in 1..(start + lanes).min(self.words - width + 1) {
-                let (parent, left) =
-                    (self.at(start, end + sibling) - sibling, self.at(start, start + sibling) - sibling);
+                let parent = self.at(start, end + sibling) - sibling;
+                let left = self.at(start, start + sibling) - sibling;
                 best = best.max(Lanes::load(simd, &self.above, parent) + Lanes::load(simd, &self.inside, left));
             }
             let own = self.at(start, end);

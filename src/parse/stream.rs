@@ -17,11 +17,13 @@ use crate::syntax::sentence::Sentence;
 /// The most trees that wait in memory to be written.
 const BATCH_TREES: usize = 4096;
 
+/// The block of a sentence that has no tree.
 const NO_BLOCK: &str = "-inf\t(())\n\n";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Output {
     Tree,
+    /// The best trees, each after its score, and then a blank line.
     Block,
     Json,
     /// In place of trees: whether there are any, their number, their probability, or several of these.
@@ -50,39 +52,41 @@ impl Parser {
     }
 
     fn answer_record(&mut self, record: &Record, output: Output) -> Answer {
-        let parsed = utf8(&record.bytes)
-            .and_then(|text| self.read(text))
-            .and_then(|sentence| Ok((self.answer(&sentence, !matches!(output, Output::Figures(_)))?, sentence)));
-        match parsed {
+        let with_trees = !matches!(output, Output::Figures(_));
+        let sentence = utf8(&record.bytes).and_then(|text| self.read(text));
+        match sentence.and_then(|sentence| Ok((self.answer(&sentence, with_trees)?, sentence))) {
             Ok((parse, mut sentence)) => {
                 sentence.shift_offsets(record.offset);
-                let reason = match parse.outcome {
-                    _ if sentence.tokens().is_empty() => None,
-                    Outcome::Parsed | Outcome::Partial => None,
-                    Outcome::Rejected => parse.reason.as_deref(),
-                    Outcome::Loosened => Some("parsed only after loosening the search"),
-                    Outcome::Fallback => {
-                        Some("the grammar has no tree for this sentence; this one is the span classifier's")
-                    }
-                    Outcome::TimedOut => Some("`time-limit` was reached; this tree is the span classifier's"),
-                };
-                (
-                    written(&parse, &sentence, output).into(),
-                    reason.map(|reason| Notice::Marked(Error::input(reason).at_line(record.line))),
-                )
+                let remark = remark(&parse).filter(|_| !sentence.tokens().is_empty());
+                let notice = remark.map(|remark| Notice::Marked(Error::input(remark).at_line(record.line)));
+                (written(&parse, &sentence, output).into(), notice)
             }
             Err(error) => {
                 let error = record.blame(error);
-                let text = match output {
-                    Output::Tree | Output::Figures(_) => "(())\n".to_owned(),
-                    Output::Block => NO_BLOCK.to_owned(),
-                    Output::Json => format!(
-                        "{}\n",
-                        json!({ "outcome": "refused", "error": error.cause, "tokens": [], "trees": [] })
-                    ),
-                };
-                (text.into(), Some(Notice::Refused(error)))
+                (refusal(&error, output).into(), Some(Notice::Refused(error)))
             }
+        }
+    }
+}
+
+/// What the user should know about a parse beside its trees.
+fn remark(parse: &Parse) -> Option<&str> {
+    match parse.outcome {
+        Outcome::Parsed | Outcome::Partial => None,
+        Outcome::Rejected => parse.reason.as_deref(),
+        Outcome::Loosened => Some("parsed only after loosening the search"),
+        Outcome::Fallback => Some("the grammar has no tree for this sentence; this one is the span classifier's"),
+        Outcome::TimedOut => Some("`time-limit` was reached; this tree is the span classifier's"),
+    }
+}
+
+/// What keeps the place of a sentence that is refused.
+fn refusal(error: &Error, output: Output) -> String {
+    match output {
+        Output::Tree | Output::Figures(_) => "(())\n".to_owned(),
+        Output::Block => NO_BLOCK.to_owned(),
+        Output::Json => {
+            format!("{}\n", json!({ "outcome": "refused", "error": error.cause, "tokens": [], "trees": [] }))
         }
     }
 }
