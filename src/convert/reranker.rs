@@ -44,10 +44,13 @@ struct Choice {
     lost: Box<[u32]>,
 }
 
-/// The folds divide the trees that were not converted. Their parsers become the voters.
+/// The folds divide the trees that were not converted, or all if there are none such. Their parsers become the voters.
 pub fn learn(treebank: &Treebank, options: &Options) -> Result<Reranker> {
     let all = 0..treebank.entries.len();
-    let judges: Vec<_> = all.clone().filter(|&index| treebank.entries[index].confidence.is_none()).collect();
+    let mut judges: Vec<_> = all.clone().filter(|&index| treebank.entries[index].confidence.is_none()).collect();
+    if judges.is_empty() {
+        judges.extend(all.clone());
+    }
     // Progress is counted in folds, and fitting takes a tenth of one.
     let whole = FOLDS as f64 + 0.1;
     let part = |from: f64, to: f64| threads::covering(options, from / whole, to / whole);
@@ -159,5 +162,20 @@ fn add_gradient(linear: &Linear, list: &[Choice], gradient: &mut [f32]) {
         let slope = share * (choice.errors - expected);
         choice.gained.iter().for_each(|&place| gradient[place as usize] += slope);
         choice.lost.iter().for_each(|&place| gradient[place as usize] -= slope);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Source;
+
+    #[test]
+    fn a_treebank_of_converted_trees_alone_still_has_folds() {
+        let options = Options::new().with("epochs", "1").unwrap();
+        let trees = "(S (NP (N owls)) (VP (V hunt)))".repeat(FOLDS);
+        let mut treebank = Treebank::load(Source::Memory(trees.as_bytes()), &options).unwrap();
+        treebank.entries.iter_mut().for_each(|entry| entry.confidence = Some(1.0));
+        assert_eq!(learn(&treebank, &options).unwrap().voters.len(), FOLDS);
     }
 }
