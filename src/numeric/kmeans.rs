@@ -10,6 +10,8 @@ const RESTARTS: usize = 3;
 const MOST_ITERATIONS: usize = 30;
 /// Centres are fitted to a sample of at most this many points.
 const SAMPLE: usize = 20_000;
+/// Distances are found for so many points at a time, so that they stay in cache.
+const BATCH: usize = 240;
 
 /// The cluster of each row, numbered from 0. Some of the `k` may be empty.
 pub fn cluster(cpu: Cpu, points: &Matrix, weights: &[f32], k: usize, random: &mut Rng) -> Vec<u8> {
@@ -49,8 +51,8 @@ fn starts(cpu: Cpu, points: &Matrix, weights: &[f32], k: usize, random: &mut Rng
 fn fit(cpu: Cpu, points: &Matrix, weights: &[f32], mut centres: Matrix) -> (Matrix, f64) {
     let mut cost = f64::INFINITY;
     for _ in 0..MOST_ITERATIONS {
-        let (mut sums, mut totals, mut now) =
-            (Matrix::zeros(centres.rows(), centres.columns()), vec![0.0; centres.rows()], 0.0);
+        let mut sums = Matrix::zeros(centres.rows(), centres.columns());
+        let (mut totals, mut now) = (vec![0.0; centres.rows()], 0.0);
         for (row, (cluster, distance)) in nearest(cpu, points.view(), &centres).into_iter().enumerate() {
             cpu.add_scaled(sums.row_mut(cluster.into()), weights[row], points.row(row));
             totals[usize::from(cluster)] += weights[row];
@@ -75,7 +77,7 @@ fn nearest(cpu: Cpu, points: ArrayView2<f32>, centres: &Matrix) -> Vec<(u8, f32)
         halves.values[centre] = 0.5 * cpu.dot(centres.row(centre), centres.row(centre));
     }
     let (mut found, mut distances) = (Vec::with_capacity(points.nrows()), Matrix::default());
-    for points in points.axis_chunks_iter(ndarray::Axis(0), 240) {
+    for points in points.axis_chunks_iter(ndarray::Axis(0), BATCH) {
         distances.repeat(points.nrows(), &halves);
         cpu.add_product(distances.view_mut(), points, columns.view());
         let closer = |best: (u8, f32), (centre, &distance): (usize, &f32)| {
@@ -95,8 +97,7 @@ mod tests {
 
     #[test]
     fn it_finds_planted_clusters_at_every_width() {
-        let mut points = Matrix::zeros(500, 16);
-        points.values.copy_from_slice(&random_floats(500 * 16, 1));
+        let mut points = Matrix::from_values(500, 16, &random_floats(500 * 16, 1));
         (0..500).for_each(|row| points.row_mut(row)[row % 5] += 20.0);
         for cpu in Cpu::all() {
             let found = cluster(cpu, &points, &[1.0; 500], 5, &mut Rng::with_seed(1));

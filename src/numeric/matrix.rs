@@ -23,6 +23,13 @@ impl Matrix {
         matrix
     }
 
+    /// A copy of `values`, which has row after row.
+    pub fn from_values(rows: usize, columns: usize, values: &[f32]) -> Self {
+        let mut matrix = Self::zeros(rows, columns);
+        matrix.values.copy_from_slice(values);
+        matrix
+    }
+
     /// Becomes zeros of a new shape, keeping its memory.
     pub fn reset(&mut self, rows: usize, columns: usize) {
         assert!(columns.is_multiple_of(LINE));
@@ -112,9 +119,13 @@ impl Cpu {
         }
         assert!(sum.strides()[1] == 1 && right.strides()[1] == 1);
         let product = Product {
-            sum: (sum.as_mut_ptr(), sum.strides()[0]),
-            left: (left.as_ptr(), left.strides()[0], left.strides()[1]),
-            right: (right.as_ptr(), right.strides()[0]),
+            sum: sum.as_mut_ptr(),
+            sum_stride: sum.strides()[0],
+            left: left.as_ptr(),
+            left_stride: left.strides()[0],
+            left_step: left.strides()[1],
+            right: right.as_ptr(),
+            right_stride: right.strides()[0],
             depth,
         };
         // SAFETY: the pointers and strides come from views whose shapes were checked above.
@@ -122,11 +133,16 @@ impl Cpu {
     }
 }
 
-/// Pointers with their strides. Checking bounds in the innermost loop would halve its speed.
+/// Pointers with the strides between their rows. Checking bounds in the innermost loop would halve its speed.
 struct Product {
-    sum: (*mut f32, isize),
-    left: (*const f32, isize, isize),
-    right: (*const f32, isize),
+    sum: *mut f32,
+    sum_stride: isize,
+    left: *const f32,
+    left_stride: isize,
+    /// From one column of `left` to the next.
+    left_step: isize,
+    right: *const f32,
+    right_stride: isize,
     depth: usize,
 }
 
@@ -181,23 +197,23 @@ impl Product {
         let mut sums = [[Lanes::splat(simd, 0.0); VECTORS]; ROWS];
         // SAFETY: the caller keeps the tile within the result, and so within both factors.
         unsafe {
-            let (mut left, mut right) = (self.left.0.offset(row as isize * self.left.1), self.right.0.add(column));
+            let (mut left, mut right) = (self.left.offset(row as isize * self.left_stride), self.right.add(column));
             for _ in 0..self.depth {
                 let mut vectors = [Lanes::splat(simd, 0.0); VECTORS];
                 for v in 0..VECTORS {
                     vectors[v] = Lanes::read(simd, right.add(v * lanes));
                 }
                 for r in 0..ROWS {
-                    let factor = Lanes::splat(simd, *left.offset(r as isize * self.left.1));
+                    let factor = Lanes::splat(simd, *left.offset(r as isize * self.left_stride));
                     for v in 0..VECTORS {
                         sums[r][v] = factor.mul_add(vectors[v], sums[r][v]);
                     }
                 }
-                (left, right) = (left.wrapping_offset(self.left.2), right.wrapping_offset(self.right.1));
+                (left, right) = (left.wrapping_offset(self.left_step), right.wrapping_offset(self.right_stride));
             }
             for r in 0..ROWS {
                 for v in 0..VECTORS {
-                    let to = self.sum.0.offset((row + r) as isize * self.sum.1).add(column + v * lanes);
+                    let to = self.sum.offset((row + r) as isize * self.sum_stride).add(column + v * lanes);
                     (sums[r][v] + Lanes::read(simd, to)).write(to);
                 }
             }
@@ -211,9 +227,7 @@ mod tests {
     use super::*;
 
     fn random(rows: usize, columns: usize) -> Matrix {
-        let mut matrix = Matrix::zeros(rows, columns);
-        matrix.values.copy_from_slice(&random_floats(rows * columns, (rows + columns) as u64));
-        matrix
+        Matrix::from_values(rows, columns, &random_floats(rows * columns, (rows + columns) as u64))
     }
 
     #[test]

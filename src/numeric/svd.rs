@@ -50,13 +50,15 @@ fn principal(cpu: Cpu, tall: &Matrix) -> (Vec<f32>, Matrix, Matrix) {
     let gram = wide.t().dot(&wide);
     let SymmetricEigen { eigenvalues, eigenvectors } =
         DMatrix::from_fn(size, size, |i, j| gram[[i, j]]).symmetric_eigen();
-    let mut order: Vec<_> =
-        (0..size).filter(|&i| eigenvalues[i] > eigenvalues.max().max(1e-20) * RESOLUTION * RESOLUTION).collect();
+    let floor = eigenvalues.max().max(1e-20) * RESOLUTION * RESOLUTION;
+    let mut order: Vec<_> = (0..size).filter(|&i| eigenvalues[i] > floor).collect();
     order.sort_by(|&a, &b| eigenvalues[b].total_cmp(&eigenvalues[a]));
     let (mut rotation, mut whitening) = (Matrix::zeros(size, size), Matrix::zeros(size, size));
-    for (row, (column, &i)) in (0..size).flat_map(|row| order.iter().enumerate().map(move |column| (row, column))) {
-        rotation.row_mut(row)[column] = eigenvectors[(row, i)] as f32;
-        whitening.row_mut(row)[column] = (eigenvectors[(row, i)] / eigenvalues[i].sqrt()) as f32;
+    for (column, &i) in order.iter().enumerate() {
+        for row in 0..size {
+            rotation.row_mut(row)[column] = eigenvectors[(row, i)] as f32;
+            whitening.row_mut(row)[column] = (eigenvectors[(row, i)] / eigenvalues[i].sqrt()) as f32;
+        }
     }
     (order.iter().map(|&i| eigenvalues[i].sqrt() as f32).collect(), product(cpu, tall, &whitening), rotation)
 }
@@ -77,8 +79,7 @@ mod tests {
         let random = |rows, columns, seed| DMatrix::from_vec(rows, columns, random_floats(rows * columns, seed));
         let decay = DMatrix::from_fn(rank, rank, |i, j| if i == j { 0.8f32.powi(i as i32) } else { 0.0 });
         let dense = random(80, rank, 1) * decay * random(rank, 64, 2);
-        let (mut matrix, mut transposed) = (Matrix::zeros(80, 64), Matrix::default());
-        matrix.values.copy_from_slice(dense.transpose().as_slice());
+        let (matrix, mut transposed) = (Matrix::from_values(80, 64, dense.transpose().as_slice()), Matrix::default());
         transposed.transpose_from(&matrix);
         let expected = dense.cast::<f64>().svd(true, true);
         let [values, u, v_t] =

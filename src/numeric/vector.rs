@@ -1,8 +1,21 @@
-//! Kernels over rows. Unless it says otherwise, each takes whole lines.
+//! Arithmetic over rows. The kernels, which are methods of [`Cpu`], take whole lines.
 
 use pulp::Simd;
 
 use super::simd::{Cpu, Lanes, steps, vectorised};
+
+/// The first of the highest of one or more values, and its place.
+#[inline]
+pub fn highest<T: PartialOrd + Copy>(mut values: impl Iterator<Item = T>) -> (T, usize) {
+    let first = (values.next().expect("there is a value"), 0);
+    (1..).zip(values).fold(first, |best, (place, value)| if value > best.0 { (value, place) } else { best })
+}
+
+/// The place of the first of the highest of one or more values.
+#[inline]
+pub fn argmax<T: PartialOrd + Copy>(values: &[T]) -> usize {
+    highest(values.iter().copied()).1
+}
 
 impl Cpu {
     /// `sum += factor * row`.
@@ -61,6 +74,12 @@ impl Cpu {
     pub fn softmax_error(self, row: &mut [f32], right: u32, weight: f32) {
         self.scaled_exp(row, weight);
         row[right as usize] -= weight;
+    }
+
+    /// Turns the first `used` scores into the gradient of their softmax's cross-entropy, times `weight`.
+    pub fn cross_entropy_error(self, row: &mut [f32], used: usize, right: u32, weight: f32) {
+        self.log_softmax(row, used);
+        self.softmax_error(row, right, weight);
     }
 
     /// `row = max(row, 0)`.
