@@ -3,8 +3,9 @@
 
 use fastrand::Rng;
 
-use super::input::{Dropout, Input};
-use super::network::{Activations, Network, Weights, width_row};
+use super::fit::Share;
+use super::input::{Dropout, Input, Rows};
+use super::network::{Activations, Network, Shape, Weights, width_row};
 use crate::numeric::matrix::Matrix;
 use crate::numeric::simd::{Cpu, Lanes, steps, vectorised};
 
@@ -22,29 +23,37 @@ pub struct Example {
 }
 
 /// Computes gradients for its share of each batch.
-pub struct Learner {
-    pub activations: Activations,
-    pub gradient: Weights,
-    /// The gradient of the input rows.
-    pub to_input: Matrix,
-    pub random: Rng,
+pub struct Learner<'a> {
+    cpu: Cpu,
+    /// The embedding rows of each word of the vocabulary.
+    rows: &'a [Rows],
+    /// For the input and the output of the LSTM.
+    dropout: &'a [Dropout; 2],
+    random: Rng,
+    activations: Activations,
+    gradient: Weights,
     /// A span whose error is smaller than this is sampled rather than always followed back.
     small_error: f32,
+    /// The spans that are followed back, as gaps, and the error of the log odds of each.
     spans: Vec<[u32; 2]>,
     errors: Vec<f32>,
     odds: Vec<f32>,
+    /// The gradients of activations.
     to_spans: Matrix,
     to_gaps: Matrix,
     to_states: Matrix,
+    to_input: Matrix,
 }
 
-impl Learner {
-    pub fn new(network: &Network, random: Rng) -> Self {
+impl<'a> Learner<'a> {
+    pub fn new(cpu: Cpu, shape: Shape, rows: &'a [Rows], dropout: &'a [Dropout; 2], random: Rng) -> Self {
         Self {
-            activations: Activations::default(),
-            gradient: Weights::zeros(network.shape),
-            to_input: Matrix::default(),
+            cpu,
+            rows,
+            dropout,
             random,
+            activations: Activations::default(),
+            gradient: Weights::zeros(shape),
             small_error: 0.1,
             spans: Vec::new(),
             errors: Vec::new(),
@@ -52,24 +61,18 @@ impl Learner {
             to_spans: Matrix::default(),
             to_gaps: Matrix::default(),
             to_states: Matrix::default(),
+            to_input: Matrix::default(),
         }
     }
 
-    /// Adds the gradient for `examples`, whose input rows are in the activations. `dropout` is for
-    /// the input and the output of the LSTM.
-    pub fn learn(
-        &mut self,
-        cpu: Cpu,
-        network: &Network,
-        transposed: &Weights,
-        dropout: &[Dropout; 2],
-        examples: &[&Example],
-    ) {
+    /// Adds the gradient for examples whose input rows are ready.
+    fn follow_back(&mut self, network: &Network, transposed: &Weights, examples: &[&Example]) {
+        let Self { cpu, dropout, .. } = *self;
         let seed = self.random.u64(..) >> 1;
         dropout[0].apply(cpu, &mut self.activations.input.rows, seed);
         network.encode(cpu, &mut self.activations, |output| dropout[1].apply(cpu, output, seed + 1));
-        self.span_errors(cpu, network, examples);
-        self.back_through_spans(cpu, network, transposed, examples);
+        self.span_errors(network, examples);
+        self.through_spans(network, transposed, examples);
 
         let Activations { input: Input { sentences, rows: input, .. }, trace, tags, .. } = &mut self.activations;
         for (example, rows) in examples.iter().zip(&*sentences) {
@@ -88,20 +91,13 @@ impl Learner {
 
         dropout[1].apply(cpu, &mut self.to_states, seed + 1);
         self.to_input.reset(rows, input.columns());
-        self.gradient.lstm.backward(
-            cpu,
-            &transposed.lstm,
-            input,
-            sentences,
-            trace,
-            &self.to_states,
-            &mut self.to_input,
-        );
-        dropout[0].apply(cpu, &mut self.to_input, seed);
+        let Self { gradient, to_states, to_input, .. } = self;
+        gradient.lstm.backward(cpu, &transposed.lstm, input, sentences, trace, to_states, to_input);
+        dropout[0].apply(cpu, to_input, seed);
     }
 
     /// Lists the spans to follow back with the error of their log odds: those of the trees first.
-    fn span_errors(&mut self, cpu: Cpu, network: &Network, examples: &[&Example]) {
+    fn span_errors(&mut self, network: &Network, examples: &[&Example]) {
         let in_trees = examples.iter().map(|example| example.spans.len()).sum();
         self.spans.clear();
         self.spans.resize(in_trees, [0; 2]);
@@ -114,7 +110,7 @@ impl Learner {
             let stride = (words / 256).max(1).pow(2);
             for start in 0..words {
                 self.odds.resize(words - start, 0.0);
-                network.span_odds(cpu, &self.activations, rows.start + start, &mut self.odds);
+                network.span_odds(self.cpu, &self.activations, rows.start + start, &mut self.odds);
                 for (end, &odds) in (start + 1..).zip(&self.odds) {
                     let span = [start, end].map(|gap| (rows.start + gap) as u32);
                     let probability = if odds < -9.0 { 0.0 } else { 1.0 / (1.0 + (-odds).exp()) };
@@ -128,6 +124,7 @@ impl Learner {
                     if stride > 1 && self.random.usize(..stride) > 0 {
                         continue;
                     }
+                    // Small errors add up, and the span that brings them to `small_error` stands for them all.
                     owed += probability.min(self.small_error);
                     if probability > 0.0 && owed >= self.small_error {
                         owed -= self.small_error;
@@ -139,26 +136,23 @@ impl Learner {
         }
     }
 
-    fn back_through_spans(&mut self, cpu: Cpu, network: &Network, transposed: &Weights, examples: &[&Example]) {
-        let (size, in_trees) = (network.shape.span, examples.iter().map(|example| example.spans.len()).sum());
+    /// Follows the errors of the listed spans, and those of the classes of the trees' spans, back to the gaps.
+    fn through_spans(&mut self, network: &Network, transposed: &Weights, examples: &[&Example]) {
+        let (cpu, size) = (self.cpu, network.shape.span);
+        let in_trees = examples.iter().map(|example| example.spans.len()).sum();
         network.classify(cpu, &mut self.activations, &self.spans, in_trees);
         let Activations { spans: hidden, classes, gaps, .. } = &mut self.activations;
         for (row, &[_, _, class]) in examples.iter().flat_map(|example| &example.spans).enumerate() {
             cpu.softmax_error(classes.row_mut(row), class, 1.0);
         }
         self.to_spans.reset(self.spans.len(), size);
-        self.gradient.classes.backward(
-            cpu,
-            &transposed.classes,
-            hidden.window(0, in_trees),
-            classes,
-            self.to_spans.window_mut(0, in_trees),
-        );
+        let (input, to_input) = (hidden.window(0, in_trees), self.to_spans.window_mut(0, in_trees));
+        self.gradient.classes.backward(cpu, &transposed.classes, input, classes, to_input);
         self.to_gaps.reset(gaps.rows(), 2 * size);
         self.gradient.odds_bias.values[0] += self.errors.iter().sum::<f32>();
         vectorised!(cpu, |simd| for row in 0..self.spans.len() {
-            let (start, end, error) =
-                (self.spans[row][0] as usize, self.spans[row][1] as usize, Lanes::splat(simd, self.errors[row]));
+            let (start, end) = (self.spans[row][0] as usize, self.spans[row][1] as usize);
+            let error = Lanes::splat(simd, self.errors[row]);
             for at in steps(simd, size) {
                 let value = Lanes::load(simd, hidden.row(row), at);
                 let flow = error.mul_add(
@@ -175,11 +169,40 @@ impl Learner {
     }
 }
 
+impl Share for Learner<'_> {
+    type Network = Network;
+    type Weights = Weights;
+    type Example = Example;
+
+    fn measure(example: &Example) -> (usize, f32) {
+        (example.words.len(), example.weight)
+    }
+
+    fn parts(network: &mut Network) -> (&mut Weights, &mut Matrix) {
+        (&mut network.weights, &mut network.embeddings)
+    }
+
+    fn learn(&mut self, network: &Network, transposed: &Weights, examples: &[&Example]) {
+        let input = &mut self.activations.input;
+        input.clear();
+        for example in examples {
+            input.push(example.words.iter().map(|&word| self.rows[word as usize].draw(&mut self.random)));
+        }
+        if !examples.is_empty() {
+            input.embed(self.cpu, &network.embeddings);
+            self.follow_back(network, transposed, examples);
+        }
+    }
+
+    fn gradients(&mut self) -> (&mut Weights, &Matrix, &[[u32; 2]]) {
+        (&mut self.gradient, &self.to_input, &self.activations.input.used)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::super::features::Dictionary;
-    use super::super::fit::{Matrices, assert_gradient};
-    use super::super::network::Shape;
+    use super::super::fit::{Matrices, assert_gradient, avoid_corners, nth_matrix};
     use super::super::train::initial;
     use super::*;
     use crate::numeric::simd::random_floats;
@@ -188,13 +211,8 @@ mod tests {
     fn loss(cpu: Cpu, network: &Network, activations: &mut Activations, example: &Example) -> f32 {
         network.encode(cpu, activations, |_| {});
         let words = example.words.len() as u32;
-        let mut loss = -TAG_WEIGHT
-            * example
-                .tags
-                .iter()
-                .enumerate()
-                .map(|(position, &tag)| activations.tags(position)[tag as usize])
-                .sum::<f32>();
+        let of_tags = example.tags.iter().enumerate().map(|(position, &tag)| activations.tags(position)[tag as usize]);
+        let mut loss = -TAG_WEIGHT * of_tags.sum::<f32>();
         for (start, end) in (0..words).flat_map(|start| (start + 1..=words).map(move |end| (start, end))) {
             let class = example.spans.iter().find(|span| span[..2] == [start, end]).map(|span| span[2] as usize);
             let mut odds = vec![0.0; (end - start) as usize];
@@ -216,45 +234,20 @@ mod tests {
         for cpu in Cpu::all() {
             let mut random = Rng::with_seed(1);
             let mut network = initial(shape, Dictionary::default(), &mut random);
-            // Far from relu's corner on either side, where differences would mislead.
-            network
-                .weights
-                .gaps
-                .bias
-                .values
-                .iter_mut()
-                .enumerate()
-                .for_each(|(unit, bias)| *bias = [1.0, 1.0, -1.5][unit % 16 % 3]);
-            let (mut transposed, mut learner) = (network.weights.clone(), Learner::new(&network, random.fork()));
+            avoid_corners(&mut network.weights.gaps.bias);
+            let mut transposed = network.weights.clone();
             transposed.transpose_from(&network.weights);
+            let dropout = [(); 2].map(|()| Dropout::new(0.0, 64, &mut random));
+            let mut learner = Learner::new(cpu, shape, &[], &dropout, random.fork());
             learner.small_error = 0.0;
             learner.activations.input.sentences.push(0..6);
-            learner.activations.input.rows.reset(6, 16);
-            learner.activations.input.rows.values.copy_from_slice(&random_floats(96, 2));
-            learner.learn(
-                cpu,
-                &network,
-                &transposed,
-                &[(); 2].map(|()| Dropout::new(0.0, 64, &mut random)),
-                &[&example],
-            );
-
-            assert_gradient(
-                cpu,
-                learner.gradient.matrices().into_iter().chain([&learner.to_input]),
-                |index, change| {
-                    change(
-                        network
-                            .weights
-                            .matrices_mut()
-                            .into_iter()
-                            .chain([&mut learner.activations.input.rows])
-                            .nth(index)
-                            .unwrap(),
-                    );
-                    loss(cpu, &network, &mut learner.activations, &example)
-                },
-            );
+            learner.activations.input.rows = Matrix::from_values(6, 16, &random_floats(96, 2));
+            learner.follow_back(&network, &transposed, &[&example]);
+            let gradients = learner.gradient.matrices().into_iter().chain([&learner.to_input]);
+            assert_gradient(cpu, gradients, |index, change| {
+                change(nth_matrix(&mut network.weights, &mut learner.activations.input.rows, index));
+                loss(cpu, &network, &mut learner.activations, &example)
+            });
         }
     }
 }

@@ -31,10 +31,9 @@ impl Committee {
 
     /// Classifies spans, given as gaps.
     pub fn classify(&mut self, cpu: Cpu, networks: &[Network], spans: &[[u32; 2]]) {
-        networks
-            .iter()
-            .zip(&mut self.members)
-            .for_each(|(network, activations)| network.classify(cpu, activations, spans, spans.len()));
+        for (network, activations) in networks.iter().zip(&mut self.members) {
+            network.classify(cpu, activations, spans, spans.len());
+        }
         self.average(cpu, |activations| &mut activations.classes);
     }
 

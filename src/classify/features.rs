@@ -6,6 +6,8 @@ use unicode_script::UnicodeScript;
 const PREFIXES: usize = 3;
 const SUFFIXES: usize = 4;
 const SHAPE_RUNS: usize = 5;
+/// What a feature needs for a row. An occurrence of a word counts two, and a word that shares any other feature one.
+const LEAST_EVIDENCE: u32 = 6;
 
 /// The kinds of character in a word, with runs collapsed: `Aa-0` for `Smad-15`. A letter without case
 /// stands for its script.
@@ -38,7 +40,8 @@ pub fn hash(template: u64, text: impl Iterator<Item = char>) -> u64 {
     text.fold(0xcbf2_9ce4_8422_2325 ^ template << 32, extend)
 }
 
-fn extend(hash: u64, c: char) -> u64 {
+/// The hash of a text with one more character.
+pub fn extend(hash: u64, c: char) -> u64 {
     (hash ^ u64::from(c)).wrapping_mul(0x0100_0000_01b3)
 }
 
@@ -80,7 +83,7 @@ impl Dictionary {
                 *tokens += count;
             }
         }
-        let mut kept: Vec<_> = support.into_iter().filter(|(_, (evidence, _))| *evidence >= 6).collect();
+        let mut kept: Vec<_> = support.into_iter().filter(|(_, (evidence, _))| *evidence >= LEAST_EVIDENCE).collect();
         // Frequent rows lie together, and so stay in cache.
         kept.sort_unstable_by_key(|&(feature, (_, tokens))| (std::cmp::Reverse(tokens), feature));
         Self::new(kept.into_iter().map(|(feature, _)| feature).collect())

@@ -16,7 +16,7 @@ impl Network {
     }
 
     pub fn load(file: &Sections) -> Result<Self> {
-        let sizes: [u32; 5] = file.numbers("network.shape")?.try_into().map_err(|_| impossible("network.shape"))?;
+        let sizes: [u32; 5] = file.array("network.shape")?;
         let [embedding, hidden, span, tags, classes] = sizes.map(|size| size as usize);
         let whole_lines = [embedding, hidden, span].iter().all(|size| size.is_multiple_of(LINE));
         require(whole_lines && sizes.iter().all(|size| (1..1 << 16).contains(size)), "network.shape")?;
@@ -30,14 +30,17 @@ impl Network {
 pub fn write_parameters(dictionary: &Dictionary, embeddings: &Matrix, weights: &impl Matrices, file: &mut Writer) {
     file.numbers("network.features", dictionary.hashes());
     file.halves("network.embeddings", embeddings.values.iter().copied());
+    write_weights(weights, file);
+}
+
+pub fn write_weights(weights: &impl Matrices, file: &mut Writer) {
     file.halves("network.weights", weights.matrices().into_iter().flat_map(|matrix| matrix.values.iter().copied()));
 }
 
 pub fn load_embeddings(file: &Sections, size: usize) -> Result<(Dictionary, Matrix)> {
     let (dictionary, values) = (Dictionary::new(file.numbers("network.features")?), file.halves("network.embeddings")?);
     require(Some(values.len()) == dictionary.rows().checked_mul(size), "network.embeddings")?;
-    let mut embeddings = Matrix::zeros(dictionary.rows(), size);
-    embeddings.values.copy_from_slice(&values);
+    let embeddings = Matrix::from_values(dictionary.rows(), size, &values);
     Ok((dictionary, embeddings))
 }
 

@@ -36,6 +36,7 @@ pub trait Matrices: Clone + Send + Sync {
     }
 }
 
+/// Gives a matrix random values within `reach` of zero.
 pub fn fill(matrix: &mut Matrix, reach: f32, random: &mut Rng) {
     matrix.values.iter_mut().for_each(|value| *value = (random.f32() * 2.0 - 1.0) * reach);
 }
@@ -56,6 +57,7 @@ pub trait Share: Send {
     fn gradients(&mut self) -> (&mut Self::Weights, &Matrix, &[[u32; 2]]);
 }
 
+/// How long and how fast to train. The rates are those at the height of training.
 pub struct Schedule {
     pub epochs: usize,
     pub batch_words: usize,
@@ -63,19 +65,59 @@ pub struct Schedule {
     pub embedding_rate: f32,
 }
 
-/// `advance` hears each further share of the work that is done, and can cancel.
+/// What is carried from one batch to the next.
+struct Optimiser<S: Share> {
+    /// One for each matrix of the weights.
+    moments: Vec<Adam>,
+    /// For each embedding row, the sum of its squared gradients.
+    squares: Vec<f32>,
+    transposed: S::Weights,
+}
+
+impl<S: Share> Optimiser<S> {
+    fn new(network: &mut S::Network) -> Self {
+        let (weights, embeddings) = S::parts(network);
+        let moments = weights.matrices().iter().map(|matrix| Adam::new(matrix.values.len())).collect();
+        let mut transposed = weights.clone();
+        transposed.transpose_from(weights);
+        Self { moments, squares: vec![0.1; embeddings.rows()], transposed }
+    }
+
+    /// Moves the network against the gradients of the shares, at the schedule's rates times `pace`.
+    fn step(&mut self, cpu: Cpu, network: &mut S::Network, shares: &mut [S], schedule: &Schedule, pace: f32) {
+        let (weights, embeddings) = S::parts(network);
+        let (mut of_weights, mut of_inputs) = (Vec::new(), Vec::new());
+        for (gradient, to_input, used) in shares.iter_mut().map(S::gradients) {
+            of_weights.push(gradient.matrices_mut());
+            of_inputs.push((to_input, used));
+        }
+        let step_weights = || {
+            for (index, matrix) in weights.matrices_mut().into_iter().enumerate() {
+                let mut parts: Vec<_> = of_weights.iter_mut().map(|share| &mut *share[index].values).collect();
+                self.moments[index].step(cpu, &mut matrix.values, &mut parts, schedule.rate * pace);
+            }
+            self.transposed.transpose_from(weights);
+        };
+        let step_embeddings = || {
+            for (to_input, used) in of_inputs {
+                step_rows(cpu, embeddings, &mut self.squares, to_input, used, schedule.embedding_rate * pace);
+            }
+        };
+        rayon::join(step_weights, step_embeddings);
+    }
+}
+
+/// Trains `network`. `advance` hears each further share of the work that is done, and can cancel.
 pub fn fit<S: Share>(
     cpu: Cpu,
     network: &mut S::Network,
     mut shares: [S; SHARES],
-    (examples, schedule): (&[S::Example], &Schedule),
+    examples: &[S::Example],
+    schedule: &Schedule,
     random: &mut Rng,
     advance: impl Fn(f64) -> Result<()>,
 ) -> Result<()> {
-    let (weights, embeddings) = S::parts(network);
-    let mut optimisers: Vec<_> = weights.matrices().iter().map(|matrix| Adam::new(matrix.values.len())).collect();
-    let (mut transposed, mut squares) = (weights.clone(), vec![0.1; embeddings.rows()]);
-    transposed.transpose_from(weights);
+    let mut optimiser = Optimiser::<S>::new(network);
     for epoch in 0..schedule.epochs {
         let order = draw::<S>(examples, random);
         let batches = cut::<S>(&order, schedule.batch_words);
@@ -85,27 +127,8 @@ pub fn fit<S: Share>(
             shares
                 .par_iter_mut()
                 .zip(divide::<S>(batch))
-                .for_each(|(share, examples)| share.learn(network, &transposed, &examples));
-            let apart = shares
-                .iter_mut()
-                .map(S::gradients)
-                .map(|(weights, input, used)| (weights.matrices_mut().into_iter(), (input, used)));
-            let ((mut gradients, inputs), (weights, embeddings)): ((Vec<_>, Vec<_>), _) =
-                (apart.unzip(), S::parts(network));
-            let step_weights = || {
-                for (matrix, optimiser) in weights.matrices_mut().into_iter().zip(&mut optimisers) {
-                    let mut parts: Vec<_> =
-                        gradients.iter_mut().filter_map(Iterator::next).map(|part| &mut *part.values).collect();
-                    optimiser.step(cpu, &mut matrix.values, &mut parts, schedule.rate * pace);
-                }
-                transposed.transpose_from(weights);
-            };
-            let step_embeddings = || {
-                for (gradient, used) in inputs {
-                    step_rows(cpu, embeddings, &mut squares, gradient, used, schedule.embedding_rate * pace);
-                }
-            };
-            rayon::join(step_weights, step_embeddings);
+                .for_each(|(share, examples)| share.learn(network, &optimiser.transposed, &examples));
+            optimiser.step(cpu, network, &mut shares, schedule, pace);
             advance(1.0 / (schedule.epochs * batches.len()) as f64)?;
         }
     }
@@ -184,4 +207,16 @@ pub fn assert_gradient<'a>(
         moved(step);
         assert!((slope - length).abs() < 0.02 * length, "matrix {index}: {slope} is not {length}");
     }
+}
+
+/// The matrix that [`assert_gradient`] means by an index, where the input comes after the weights.
+#[cfg(test)]
+pub fn nth_matrix<'a>(weights: &'a mut impl Matrices, input: &'a mut Matrix, index: usize) -> &'a mut Matrix {
+    weights.matrices_mut().into_iter().nth(index).unwrap_or(input)
+}
+
+/// Sets biases far from relu's corner on either side, where finite differences would mislead.
+#[cfg(test)]
+pub fn avoid_corners(bias: &mut Matrix) {
+    bias.values.iter_mut().enumerate().for_each(|(unit, bias)| *bias = [1.0, 1.0, -1.5][unit % 16 % 3]);
 }

@@ -28,6 +28,7 @@ impl Rows {
         vocabulary.iter().zip(counts).map(rows).collect()
     }
 
+    /// Its rows for one occurrence in training.
     pub fn draw(&self, random: &mut Rng) -> impl Iterator<Item = u32> + use<'_> {
         self.own.filter(|_| random.f32() >= self.forget).into_iter().chain(self.shared.iter().copied())
     }
@@ -35,6 +36,7 @@ impl Rows {
 
 #[derive(Default)]
 pub struct Input {
+    /// The rows of each sentence, markers included.
     pub sentences: Vec<Range<usize>>,
     /// Each input row with each embedding row that goes into it.
     pub used: Vec<[u32; 2]>,
@@ -76,11 +78,8 @@ impl Dropout {
     const STARTS: usize = 4096;
 
     pub fn new(rate: f32, longest_row: usize, random: &mut Rng) -> Self {
-        Self(
-            (0..Self::STARTS + longest_row)
-                .map(|_| if random.f32() < rate { 0.0 } else { 1.0 / (1.0 - rate) })
-                .collect(),
-        )
+        let factor = |_| if random.f32() < rate { 0.0 } else { 1.0 / (1.0 - rate) };
+        Self((0..Self::STARTS + longest_row).map(factor).collect())
     }
 
     /// Drops the same values whenever the seed is the same.

@@ -8,7 +8,7 @@ use std::ops::Range;
 use ndarray::{ArrayView2, ArrayViewMut2};
 use pulp::Simd;
 
-use super::network::Dense;
+use super::dense::Dense;
 use crate::numeric::matrix::Matrix;
 use crate::numeric::simd::{Cpu, Lanes, steps, vectorised};
 
@@ -27,15 +27,17 @@ pub struct Lstm(pub [Direction; 2]);
 #[derive(Default)]
 pub struct Trace {
     pub output: Matrix,
-    directions: [Steps; 2],
+    directions: [Record; 2],
 }
 
+/// What one direction computed, with a row for each token.
 #[derive(Default)]
-struct Steps {
+struct Record {
     gates: Matrix,
     /// The state and cell that each token received from the one before it.
     states: Matrix,
     cells: Matrix,
+    /// One row: the state and cell on their way to the next token.
     carried: Matrix,
 }
 
@@ -64,8 +66,8 @@ impl Lstm {
     pub fn forward(&self, cpu: Cpu, input: &Matrix, sentences: &[Range<usize>], trace: &mut Trace) {
         let hidden = self.0[0].recurrent.rows();
         trace.output.reset(input.rows(), 2 * hidden);
-        for (direction, (weights, steps)) in self.0.iter().zip(&mut trace.directions).enumerate() {
-            let Steps { gates, states, cells, carried } = steps;
+        for (direction, (weights, record)) in self.0.iter().zip(&mut trace.directions).enumerate() {
+            let Record { gates, states, cells, carried } = record;
             weights.input.apply(cpu, input.view(), gates);
             states.reset(input.rows(), hidden);
             cells.reset(input.rows(), hidden);
@@ -75,7 +77,7 @@ impl Lstm {
                 for row in in_order(sentence, direction) {
                     states.row_mut(row).copy_from_slice(state);
                     cells.row_mut(row).copy_from_slice(cell);
-                    cpu.add_product(row_mut(gates.row_mut(row)), row_view(state), weights.recurrent.view());
+                    cpu.add_product(row_view_mut(gates.row_mut(row)), row_view(state), weights.recurrent.view());
                     vectorised!(cpu, |simd| advance(simd, gates.row_mut(row), state, cell));
                     trace.output.row_mut(row)[direction * hidden..][..hidden].copy_from_slice(state);
                 }
@@ -96,15 +98,16 @@ impl Lstm {
         to_input: &mut Matrix,
     ) {
         let hidden = self.0[0].recurrent.rows();
-        for (direction, (gradient, steps)) in self.0.iter_mut().zip(&mut trace.directions).enumerate() {
-            let (Steps { gates, states, cells, carried }, transposed) = (steps, &transposed.0[direction]);
+        for (direction, (gradient, record)) in self.0.iter_mut().zip(&mut trace.directions).enumerate() {
+            let Record { gates, states, cells, carried } = record;
+            let transposed = &transposed.0[direction];
             for sentence in sentences {
                 carried.reset(1, 2 * hidden);
                 let (state, cell) = carried.values.split_at_mut(hidden);
                 for row in in_order(sentence, direction).rev() {
                     let above = &from_output.row(row)[direction * hidden..][..hidden];
                     vectorised!(cpu, |simd| retreat(simd, gates.row_mut(row), cells.row(row), above, state, cell));
-                    cpu.add_product(row_mut(state), row_view(gates.row(row)), transposed.recurrent.view());
+                    cpu.add_product(row_view_mut(state), row_view(gates.row(row)), transposed.recurrent.view());
                 }
             }
             cpu.add_product(gradient.recurrent.view_mut(), states.view().t(), gates.view());
@@ -117,7 +120,7 @@ fn row_view(row: &[f32]) -> ArrayView2<'_, f32> {
     ndarray::aview1(row).insert_axis(ndarray::Axis(0))
 }
 
-fn row_mut(row: &mut [f32]) -> ArrayViewMut2<'_, f32> {
+fn row_view_mut(row: &mut [f32]) -> ArrayViewMut2<'_, f32> {
     ndarray::aview_mut1(row).insert_axis(ndarray::Axis(0))
 }
 

@@ -3,6 +3,7 @@
 
 mod backward;
 pub mod committee;
+pub mod dense;
 pub mod features;
 pub mod file;
 pub mod fit;

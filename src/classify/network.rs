@@ -1,12 +1,11 @@
-//! The classifier's weights and its pass forwards, after the span parser of Stern, Andreas and Klein (2017).
+//! The span classifier's weights and its pass forwards, after the span parser of Stern, Andreas and Klein (2017).
 //!
 //! A word is the sum of its features' embeddings. An LSTM reads the sentence, and each gap between
 //! words gets one vector as the start of a span and one as the end. A span's hidden vector is
 //! relu(start + end + width); from it come the log odds that the span is in the binarised tree, and
 //! the probability of each class if it is.
 
-use ndarray::{ArrayView2, ArrayViewMut2};
-
+use super::dense::Dense;
 use super::features::{self, Dictionary};
 use super::fit::Matrices;
 use super::input::Input;
@@ -31,51 +30,6 @@ pub struct Shape {
     pub span: usize,
     pub tags: usize,
     pub classes: usize,
-}
-
-/// An affine map, applied to each row of a matrix.
-#[derive(Clone, Debug)]
-pub struct Dense {
-    pub weights: Matrix,
-    pub bias: Matrix,
-}
-
-impl Dense {
-    pub fn zeros(inputs: usize, outputs: usize) -> Self {
-        Self { weights: Matrix::zeros(inputs, outputs), bias: Matrix::zeros(1, outputs) }
-    }
-
-    pub fn matrices(&self) -> [&Matrix; 2] {
-        [&self.weights, &self.bias]
-    }
-
-    pub fn matrices_mut(&mut self) -> [&mut Matrix; 2] {
-        [&mut self.weights, &mut self.bias]
-    }
-
-    pub fn apply(&self, cpu: Cpu, input: ArrayView2<f32>, output: &mut Matrix) {
-        output.repeat(input.nrows(), &self.bias);
-        cpu.add_product(output.view_mut(), input, self.weights.view());
-    }
-
-    /// Adds the gradient of the weights to `self`, and that of the input to `to_input`.
-    pub fn backward(
-        &mut self,
-        cpu: Cpu,
-        transposed: &Self,
-        input: ArrayView2<f32>,
-        from_output: &Matrix,
-        to_input: ArrayViewMut2<f32>,
-    ) {
-        cpu.add_product(self.weights.view_mut(), input.t(), from_output.view());
-        let ones = ndarray::aview0(&1.0);
-        cpu.add_product(
-            self.bias.view_mut(),
-            ones.broadcast((1, input.nrows())).expect("one value fits any shape"),
-            from_output.view(),
-        );
-        cpu.add_product(to_input, from_output.view(), transposed.weights.view());
-    }
 }
 
 /// Every weight but the embeddings. A gradient has the same form.
@@ -184,11 +138,11 @@ impl Network {
     /// The log odds of the spans from gap `start` to each following gap.
     pub fn span_odds(&self, cpu: Cpu, activations: &Activations, start: usize, odds: &mut [f32]) {
         let (size, weights) = (self.shape.span, &self.weights);
-        let (from, scale, bias) =
-            (&activations.gaps.row(start)[..size], &weights.odds.row(0)[..size], weights.odds_bias.values[0]);
+        let from = &activations.gaps.row(start)[..size];
+        let (scale, bias) = (&weights.odds.row(0)[..size], weights.odds_bias.values[0]);
         vectorised!(cpu, |simd| for width in 1..odds.len() + 1 {
-            let (to, by_width) =
-                (&activations.gaps.row(start + width)[size..][..size], &weights.widths.row(width_row(width))[..size]);
+            let to = &activations.gaps.row(start + width)[size..][..size];
+            let by_width = &weights.widths.row(width_row(width))[..size];
             let zero = Lanes::splat(simd, 0.0);
             let mut sum = zero;
             for at in steps(simd, size) {
@@ -202,12 +156,13 @@ impl Network {
     /// Computes the hidden vectors of `spans`, given as gaps, and classifies the first `classified`.
     #[allow(clippy::needless_range_loop, reason = "iterator adaptors are not inlined into vectorised code")]
     pub fn classify(&self, cpu: Cpu, activations: &mut Activations, spans: &[[u32; 2]], classified: usize) {
-        let (size, Activations { gaps, spans: hidden, classes, .. }) = (self.shape.span, activations);
+        let Activations { gaps, spans: hidden, classes, .. } = activations;
+        let size = self.shape.span;
         hidden.reset(spans.len(), size);
         vectorised!(cpu, |simd| for row in 0..spans.len() {
             let (start, end) = (spans[row][0] as usize, spans[row][1] as usize);
-            let (from, to, by_width) =
-                (gaps.row(start), gaps.row(end), self.weights.widths.row(width_row(end - start)));
+            let (from, to) = (gaps.row(start), gaps.row(end));
+            let by_width = self.weights.widths.row(width_row(end - start));
             for at in steps(simd, size) {
                 let sum =
                     Lanes::load(simd, from, at) + Lanes::load(simd, to, size + at) + Lanes::load(simd, by_width, at);

@@ -5,7 +5,7 @@ use fastrand::Rng;
 pub use super::backward::Example;
 use super::backward::Learner;
 use super::features::Dictionary;
-use super::fit::{Matrices, SHARES, Schedule, Share, fill, fit};
+use super::fit::{Matrices, SHARES, Schedule, fill, fit};
 use super::input::{Dropout, Rows};
 use super::network::{Network, Shape, Weights};
 use crate::base::error::Result;
@@ -36,11 +36,11 @@ pub fn train(
     let dictionary = Dictionary::learn(vocabulary.iter().zip(counts.iter().copied()));
     let rows = &Rows::of(&dictionary, vocabulary, &counts);
     let mut network = initial(plan.shape, dictionary, &mut random);
-    let learners = [(); SHARES].map(|()| Learner::new(&network, random.fork()));
+    let generators = [(); SHARES].map(|()| random.fork());
     let dropout = &DROPOUT.map(|rate| Dropout::new(rate, plan.shape.embedding.max(2 * plan.shape.hidden), &mut random));
-    let shares = learners.map(|learner| SpanShare { cpu, learner, rows, dropout });
+    let shares = generators.map(|random| Learner::new(cpu, plan.shape, rows, dropout, random));
     let schedule = Schedule { epochs: plan.epochs, batch_words: 256, rate: 0.008, embedding_rate: 0.06 };
-    fit(cpu, &mut network, shares, (examples, &schedule), &mut random, advance).map(|()| network)
+    fit(cpu, &mut network, shares, examples, &schedule, &mut random, advance).map(|()| network)
 }
 
 pub(super) fn initial(shape: Shape, dictionary: Dictionary, random: &mut Rng) -> Network {
@@ -50,41 +50,4 @@ pub(super) fn initial(shape: Shape, dictionary: Dictionary, random: &mut Rng) ->
     fill(&mut weights.odds, 0.3, random);
     weights.odds_bias.values[0] = -2.0;
     Network { shape, dictionary, embeddings, weights }
-}
-
-struct SpanShare<'a> {
-    cpu: Cpu,
-    learner: Learner,
-    rows: &'a [Rows],
-    dropout: &'a [Dropout; 2],
-}
-
-impl Share for SpanShare<'_> {
-    type Network = Network;
-    type Weights = Weights;
-    type Example = Example;
-
-    fn measure(example: &Example) -> (usize, f32) {
-        (example.words.len(), example.weight)
-    }
-
-    fn parts(network: &mut Network) -> (&mut Weights, &mut Matrix) {
-        (&mut network.weights, &mut network.embeddings)
-    }
-
-    fn learn(&mut self, network: &Network, transposed: &Weights, examples: &[&Example]) {
-        let Learner { activations, random, .. } = &mut self.learner;
-        activations.input.clear();
-        for example in examples {
-            activations.input.push(example.words.iter().map(|&word| self.rows[word as usize].draw(random)));
-        }
-        if !examples.is_empty() {
-            activations.input.embed(self.cpu, &network.embeddings);
-            self.learner.learn(self.cpu, network, transposed, self.dropout, examples);
-        }
-    }
-
-    fn gradients(&mut self) -> (&mut Weights, &Matrix, &[[u32; 2]]) {
-        (&mut self.learner.gradient, &self.learner.to_input, &self.learner.activations.input.used)
-    }
 }

@@ -6,9 +6,7 @@ use fastrand::Rng;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::arcs::single_rooted;
 use super::decode::best_tree;
-use super::marginals::errors;
 use super::model::{DependencyParser, Worker};
 use super::relabel::{Relabeller, View};
 use super::transfer::Transfer;
@@ -25,9 +23,18 @@ use crate::syntax::treebank::Treebank;
 const EPOCHS: usize = 4;
 const RATE: f32 = 0.04;
 
-/// Sentences by their words.
-pub fn by_words<'a>(sentences: impl Iterator<Item = &'a Dependencies>) -> FxHashMap<Vec<&'a str>, &'a Dependencies> {
-    sentences.map(|sentence| (sentence.column(Column::Form).collect(), sentence)).collect()
+/// Trees that can be found by their words.
+pub struct KnownTrees<'a>(FxHashMap<Vec<&'a str>, &'a Dependencies>);
+
+impl<'a> KnownTrees<'a> {
+    pub fn new(trees: impl Iterator<Item = &'a Dependencies>) -> Self {
+        Self(trees.map(|tree| (tree.column(Column::Form).collect(), tree)).collect())
+    }
+
+    /// A copy of the tree with this sentence's words.
+    pub fn of(&self, sentence: &Dependencies) -> Option<Dependencies> {
+        self.0.get(&sentence.column(Column::Form).collect::<Vec<_>>()).map(|&tree| tree.clone())
+    }
 }
 
 impl DependencyParser {
@@ -38,15 +45,17 @@ impl DependencyParser {
     pub fn adapt(source: &Treebank, target: &Treebank, options: &Options) -> Result<(Self, Treebank)> {
         let (sources, targets) = (source.with_heads(options)?, target.with_heads(options)?);
         let given = options.text(&SOURCE_MODEL).map(|path| Self::load(Source::Path(Path::new(path)))).transpose()?;
+        // The shares of the work: the source parser, rewriting the source trees, and the target parser.
         let shares = if given.is_some() { [0.0, 0.1, 0.9] } else { [0.72, 0.03, 0.25] };
         threads::run(threads::count(options), options, pool_thread, |watch| {
-            let first = given
-                .map_or_else(|| Self::learn(&sources, None, options, |done| watch.advance(shares[0] * done)), Ok)?;
-            let (known, mut worker) =
-                (by_words(source.dependencies()), Worker::new(&first, &options.clone().with(KEEP_TAGS.name, "true")?));
+            let first = match given {
+                Some(parser) => parser,
+                None => Self::learn(&sources, None, options, |done| watch.advance(shares[0] * done))?,
+            };
+            let known = KnownTrees::new(source.dependencies());
+            let mut worker = Worker::new(&first, &options.clone().with(KEEP_TAGS.name, "true")?);
             let in_source_style = |&(sentence, _): &(&Dependencies, f32)| {
-                let own = known.get(&sentence.column(Column::Form).collect::<Vec<_>>());
-                watch.advance(0.0).map(|()| own.map_or_else(|| worker.parse(sentence).tree, |&own| own.clone()))
+                watch.advance(0.0).map(|()| known.of(sentence).unwrap_or_else(|| worker.parse(sentence).tree))
             };
             let seen: Vec<_> = targets.iter().map(in_source_style).collect::<Result<_>>()?;
             let pairs: Vec<_> = seen.iter().map(View::new).zip(targets.iter().map(|(sentence, _)| *sentence)).collect();
@@ -63,6 +72,7 @@ impl DependencyParser {
     }
 }
 
+/// Rewrites a tree in another style.
 struct Converter {
     heads: Transfer,
     labels: Relabeller,
@@ -73,18 +83,17 @@ impl Converter {
         let (mut heads, mut order) = (Transfer::new(), pairs.iter().collect::<Vec<_>>());
         for _ in 0..EPOCHS {
             random.shuffle(&mut order);
-            for (View { tokens, aligned, .. }, target) in &order {
+            for (source, target) in &order {
                 watch.advance(0.0)?;
-                let errors = errors(&heads.scores(tokens, false, Some(aligned)), &single_rooted(target.heads()));
-                heads.step(tokens, false, Some(aligned), &errors, RATE);
+                heads.supervise(source.evidence(), target, RATE);
             }
         }
-        Ok(Self { heads, labels: Relabeller::learn(pairs, random, || watch.advance(0.0).is_ok()) })
+        Ok(Self { heads, labels: Relabeller::learn(pairs, random, || watch.advance(0.0))? })
     }
 
     fn convert(&self, sentence: &Dependencies) -> Dependencies {
         let view = View::new(sentence);
-        let heads = best_tree(&self.heads.scores(&view.tokens, false, Some(&view.aligned)), false);
+        let heads = best_tree(&self.heads.scores(view.evidence()), false);
         // A word that had no head gets none.
         let arc = |word: usize| {
             sentence.heads()[word].map(|_| (heads[word], self.labels.label(&view, word, heads[word] as usize)))

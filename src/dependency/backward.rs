@@ -5,7 +5,7 @@ use fastrand::Rng;
 
 use super::arcs::distance_class;
 use super::marginals::errors;
-use super::network::{Activations, Network, Weights};
+use super::network::{Activations, Network, Site, Weights};
 use crate::classify::fit::Share;
 use crate::classify::input::{Dropout, Rows};
 use crate::numeric::matrix::Matrix;
@@ -34,14 +34,17 @@ pub struct Example {
 }
 
 /// What the learners of all shares have in common.
-pub struct Setting {
+pub struct Common {
     pub cpu: Cpu,
+    /// The embedding rows of each word of the vocabulary.
     pub rows: Vec<Rows>,
+    /// For each [`Site`].
     pub dropout: [Dropout; 4],
 }
 
+/// Computes gradients for its share of each batch.
 pub struct Learner<'a> {
-    setting: &'a Setting,
+    common: &'a Common,
     random: Rng,
     activations: Activations,
     gradient: Weights,
@@ -55,40 +58,38 @@ pub struct Learner<'a> {
 }
 
 impl<'a> Learner<'a> {
-    pub fn new(setting: &'a Setting, network: &Network, random: Rng) -> Self {
-        let [to_input, to_arcs, to_ends, to_queries, scratch] = Default::default();
-        let (activations, gradient) = (Activations::default(), Weights::zeros(network.shape));
+    pub fn new(common: &'a Common, network: &Network, random: Rng) -> Self {
         Self {
-            setting,
+            common,
             random,
-            activations,
-            gradient,
-            to_input,
+            activations: Activations::default(),
+            gradient: Weights::zeros(network.shape),
+            to_input: Matrix::default(),
             to_layers: Default::default(),
-            to_arcs,
-            to_ends,
-            to_queries,
-            scratch,
+            to_arcs: Matrix::default(),
+            to_ends: Matrix::default(),
+            to_queries: Matrix::default(),
+            scratch: Matrix::default(),
         }
     }
 
     /// Adds the gradient for examples whose input rows are ready.
     fn follow_back(&mut self, network: &Network, transposed: &Weights, examples: &[&Example]) {
-        let (Setting { cpu, dropout, .. }, seed) = (self.setting, self.random.u64(..) >> 1);
-        let (cpu, drop_out) =
-            (*cpu, |place: usize, matrix: &mut Matrix| dropout[place].apply(*cpu, matrix, seed + place as u64));
+        let Common { cpu, ref dropout, .. } = *self.common;
+        let seed = self.random.u64(..) >> 1;
+        let drop_out = |site: Site, matrix: &mut Matrix| dropout[site as usize].apply(cpu, matrix, seed + site as u64);
         network.encode(cpu, &mut self.activations, drop_out);
         self.through_arcs(network, transposed, examples);
         self.through_labels(network, transposed, examples);
 
         let Self { activations, gradient, to_input, to_layers: [to_low, to_high], to_arcs, to_ends, .. } = self;
         let Activations { input, traces: [low, high], tags, arcs, .. } = activations;
-        drop_out(3, to_arcs);
+        drop_out(Site::Arcs, to_arcs);
         cpu.keep_where_positive(&mut to_arcs.values, &arcs.values);
         to_high.reset(input.rows.rows(), high.output.columns());
         gradient.arcs.backward(cpu, &transposed.arcs, high.output.view(), to_arcs, to_high.view_mut());
         gradient.ends.backward(cpu, &transposed.ends, high.output.view(), to_ends, to_high.view_mut());
-        drop_out(2, to_high);
+        drop_out(Site::High, to_high);
 
         to_low.reset(input.rows.rows(), low.output.columns());
         gradient.layers[1].backward(cpu, &transposed.layers[1], &low.output, &input.sentences, high, to_high, to_low);
@@ -97,24 +98,22 @@ impl<'a> Learner<'a> {
             .flat_map(|example| [None].into_iter().chain(example.words.iter().map(|word| word.tag)).chain([None]));
         for (row, tag) in wanted.enumerate() {
             match tag {
-                Some(tag) => {
-                    cpu.log_softmax(tags.row_mut(row), network.shape.tags);
-                    cpu.softmax_error(tags.row_mut(row), tag, 1.0);
-                }
+                Some(tag) => cpu.cross_entropy_error(tags.row_mut(row), network.shape.tags, tag, 1.0),
                 None => tags.row_mut(row).fill(0.0),
             }
         }
         gradient.tags.backward(cpu, &transposed.tags, low.output.view(), tags, to_low.view_mut());
-        drop_out(1, to_low);
+        drop_out(Site::Low, to_low);
 
         to_input.reset(input.rows.rows(), input.rows.columns());
         gradient.layers[0].backward(cpu, &transposed.layers[0], &input.rows, &input.sentences, low, to_low, to_input);
-        drop_out(0, to_input);
+        drop_out(Site::Input, to_input);
     }
 
+    /// Follows the errors of the arcs' scores back to `to_arcs`.
     fn through_arcs(&mut self, network: &Network, transposed: &Weights, examples: &[&Example]) {
-        let (cpu, size) = (self.setting.cpu, network.shape.arc);
-        let Self { activations, to_arcs, to_queries, scratch, .. } = self;
+        let (cpu, size) = (self.common.cpu, network.shape.arc);
+        let Self { activations, gradient, to_arcs, to_queries, scratch, .. } = self;
         let rows = activations.arcs.rows();
         to_arcs.reset(rows, 2 * size);
         to_queries.reset(rows, activations.queries.columns());
@@ -127,41 +126,30 @@ impl<'a> Learner<'a> {
                 let row = scratch.row_mut(word);
                 if let Some(head) = example.heads[word] {
                     row[..=words].copy_from_slice(scores.of(word));
-                    cpu.log_softmax(row, words + 1);
-                    cpu.softmax_error(row, head, LOCAL_WEIGHT);
+                    cpu.cross_entropy_error(row, words + 1, head, LOCAL_WEIGHT);
                 }
                 row.iter_mut().zip(errors.of(word)).for_each(|(sum, error)| *sum += error);
                 let by_distance = &mut to_queries.row_mut(root + 1 + word)[size..];
-                row[..=words]
-                    .iter()
-                    .enumerate()
-                    .for_each(|(head, error)| by_distance[distance_class(word, head)] += error);
+                for (head, error) in row[..=words].iter().enumerate() {
+                    by_distance[distance_class(word, head)] += error;
+                }
             }
-            let (errors, heads, dependents) =
-                (scratch.block(0..words, 0..words + 1), root..root + words + 1, root + 1..root + words + 1);
-            cpu.add_product(
-                to_queries.block_mut(dependents.clone(), 0..size),
-                errors,
-                activations.arcs.block(heads.clone(), 0..size),
-            );
-            cpu.add_product(
-                to_arcs.block_mut(heads, 0..size),
-                errors.t(),
-                activations.queries.block(dependents, 0..size),
-            );
+            let errors = scratch.block(0..words, 0..words + 1);
+            let (heads, dependents) = (root..root + words + 1, root + 1..root + words + 1);
+            let keys = activations.arcs.block(heads.clone(), 0..size);
+            let queries = activations.queries.block(dependents.clone(), 0..size);
+            cpu.add_product(to_queries.block_mut(dependents, 0..size), errors, keys);
+            cpu.add_product(to_arcs.block_mut(heads, 0..size), errors.t(), queries);
         }
         let input = activations.arcs.block(0..rows, size..2 * size);
-        self.gradient.queries.backward(
-            cpu,
-            &transposed.queries,
-            input,
-            &self.to_queries,
-            self.to_arcs.block_mut(0..rows, size..2 * size),
-        );
+        let to_input = to_arcs.block_mut(0..rows, size..2 * size);
+        gradient.queries.backward(cpu, &transposed.queries, input, to_queries, to_input);
     }
 
+    /// Follows the errors of the labels of the known arcs back to `to_ends`.
     fn through_labels(&mut self, network: &Network, transposed: &Weights, examples: &[&Example]) {
-        let (cpu, size, mut arcs, mut wanted) = (self.setting.cpu, network.shape.label, Vec::new(), Vec::new());
+        let (cpu, size) = (self.common.cpu, network.shape.label);
+        let (mut arcs, mut wanted) = (Vec::new(), Vec::new());
         for (example, rows) in examples.iter().zip(&self.activations.input.sentences) {
             for (row, (word, head)) in (rows.start + 1..).zip(example.words.iter().zip(&example.heads)) {
                 if let (Some(label), Some(head)) = (word.label, head) {
@@ -173,8 +161,7 @@ impl<'a> Learner<'a> {
         network.label(cpu, &mut self.activations, &arcs);
         let Activations { ends, pairs, labels, .. } = &mut self.activations;
         for (row, label) in wanted.into_iter().enumerate() {
-            cpu.log_softmax(labels.row_mut(row), network.shape.labels);
-            cpu.softmax_error(labels.row_mut(row), label, 1.0);
+            cpu.cross_entropy_error(labels.row_mut(row), network.shape.labels, label, 1.0);
         }
         self.scratch.reset(arcs.len(), size);
         self.gradient.labels.backward(cpu, &transposed.labels, pairs.view(), labels, self.scratch.view_mut());
@@ -201,17 +188,17 @@ impl Share for Learner<'_> {
     }
 
     fn learn(&mut self, network: &Network, transposed: &Weights, examples: &[&Example]) {
-        let Self { setting, random, activations: Activations { input, .. }, .. } = self;
+        let Self { common, random, activations: Activations { input, .. }, .. } = self;
         input.clear();
         for example in examples {
             let shown = if random.f32() < TAGGED[0] { 1 + usize::from(random.f32() < TAGGED[1]) } else { 0 };
             let rows = example.words.iter().map(|word| {
-                setting.rows[word.form as usize].draw(random).chain(word.given[..shown].iter().flatten().copied())
+                common.rows[word.form as usize].draw(random).chain(word.given[..shown].iter().flatten().copied())
             });
             input.push(rows);
         }
         if !examples.is_empty() {
-            input.embed(setting.cpu, &network.embeddings);
+            input.embed(common.cpu, &network.embeddings);
             self.follow_back(network, transposed, examples);
         }
     }
@@ -228,7 +215,7 @@ mod tests {
     use super::super::train::initial;
     use super::*;
     use crate::classify::features::Dictionary;
-    use crate::classify::fit::{Matrices, assert_gradient, fill};
+    use crate::classify::fit::{Matrices, assert_gradient, avoid_corners, fill, nth_matrix};
     use crate::numeric::simd::random_floats;
     use crate::syntax::dependencies::cycle;
 
@@ -274,35 +261,21 @@ mod tests {
             let mut random = Rng::with_seed(1);
             let mut network = initial(shape, Dictionary::default(), None, &mut random);
             fill(&mut network.weights.queries.weights, 0.3, &mut random);
-            // Far from relu's corner on either side, where differences would mislead.
-            for bias in [&mut network.weights.arcs.bias, &mut network.weights.ends.bias] {
-                bias.values.iter_mut().enumerate().for_each(|(unit, bias)| *bias = [1.0, 1.0, -1.5][unit % 16 % 3]);
-            }
-            let setting =
-                Setting { cpu, rows: Vec::new(), dropout: [(); 4].map(|()| Dropout::new(0.0, 64, &mut random)) };
+            avoid_corners(&mut network.weights.arcs.bias);
+            avoid_corners(&mut network.weights.ends.bias);
+            let common =
+                Common { cpu, rows: Vec::new(), dropout: [(); 4].map(|()| Dropout::new(0.0, 64, &mut random)) };
             let (mut transposed, mut learner) =
-                (network.weights.clone(), Learner::new(&setting, &network, random.fork()));
+                (network.weights.clone(), Learner::new(&common, &network, random.fork()));
             transposed.transpose_from(&network.weights);
             learner.activations.input.sentences.push(0..5);
-            learner.activations.input.rows.reset(5, 16);
-            learner.activations.input.rows.values.copy_from_slice(&random_floats(80, 2));
+            learner.activations.input.rows = Matrix::from_values(5, 16, &random_floats(80, 2));
             learner.follow_back(&network, &transposed, &[&example]);
-            assert_gradient(
-                cpu,
-                learner.gradient.matrices().into_iter().chain([&learner.to_input]),
-                |index, change| {
-                    change(
-                        network
-                            .weights
-                            .matrices_mut()
-                            .into_iter()
-                            .chain([&mut learner.activations.input.rows])
-                            .nth(index)
-                            .unwrap(),
-                    );
-                    loss(cpu, &network, &mut learner.activations, &example)
-                },
-            );
+            let gradients = learner.gradient.matrices().into_iter().chain([&learner.to_input]);
+            assert_gradient(cpu, gradients, |index, change| {
+                change(nth_matrix(&mut network.weights, &mut learner.activations.input.rows, index));
+                loss(cpu, &network, &mut learner.activations, &example)
+            });
         }
     }
 }

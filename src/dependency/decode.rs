@@ -1,26 +1,19 @@
 //! The best tree with one root: without crossing arcs by Eisner's algorithm, or of any shape by Chu-Liu-Edmonds.
 
 use super::arcs::{Arcs, has_crossing};
+use crate::numeric::vector::{argmax, highest};
 use crate::syntax::dependencies::cycle;
 
 /// Each word's head.
 pub fn best_tree(arcs: &Arcs, projective: bool) -> Vec<u32> {
     // Most often each word's best head makes such a tree already.
-    let heads: Vec<_> = (0..arcs.words).map(|word| highest(arcs.of(word).iter().copied()).1 as u32).collect();
+    let heads: Vec<_> = (0..arcs.words).map(|word| argmax(arcs.of(word)) as u32).collect();
     let is_tree = heads.iter().filter(|&&head| head == 0).count() == 1
         && cycle(heads.len(), |word| (heads[word] as usize).checked_sub(1)).is_none();
-    match projective {
-        _ if arcs.words == 0 || is_tree && !(projective && has_crossing(&heads)) => heads,
-        true => eisner(arcs),
-        false => edmonds(arcs),
+    if arcs.words == 0 || is_tree && !(projective && has_crossing(&heads)) {
+        return heads;
     }
-}
-
-/// The first of the highest values, and its place.
-#[inline]
-pub fn highest<T: PartialOrd + Copy>(mut values: impl Iterator<Item = T>) -> (T, usize) {
-    let first = (values.next().expect("there is a value"), 0);
-    (1..).zip(values).fold(first, |best, (place, value)| if value > best.0 { (value, place) } else { best })
+    if projective { eisner(arcs) } else { edmonds(arcs) }
 }
 
 /// For a head and a far end, `whole` is the best subtree that reaches just that far, and `open` the best that
@@ -61,51 +54,83 @@ fn eisner(arcs: &Arcs) -> Vec<u32> {
     heads
 }
 
+/// The best arc from one head into a group of words.
+#[derive(Clone, Copy)]
+struct Entry {
+    score: f64,
+    /// The word that it enters.
+    word: usize,
+}
+
+/// A word, or a cycle of groups.
+struct Group {
+    /// One for each head.
+    entries: Vec<Entry>,
+    /// The head and the word of the arc that it takes.
+    taken: (usize, usize),
+    /// The cycle that it became part of.
+    parent: Option<usize>,
+}
+
+impl Group {
+    fn new(entries: Vec<Entry>) -> Self {
+        Self { entries, taken: (0, 0), parent: None }
+    }
+}
+
 /// Contracts cycles until one group is left, taking no arc from the root until then. That is the best tree
 /// under a vast penalty on each such arc, and so the best with only one.
 fn edmonds(arcs: &Arcs) -> Vec<u32> {
     let n = arcs.words;
-    // For each group and each head, the best score of an arc into the group, and the word that it enters.
-    let mut entries: Vec<Vec<_>> =
-        (0..n).map(|word| arcs.of(word).iter().map(|&score| (f64::from(score), word)).collect()).collect();
-    let (mut group_of, mut parents, mut taken): (Vec<_>, _, _) =
-        ((0..n).collect(), vec![None; 2 * n], vec![(0, 0); 2 * n]);
-    let mut path = vec![0];
+    let entries = |word| arcs.of(word).iter().map(|&score| Entry { score: score.into(), word }).collect();
+    let mut groups: Vec<_> = (0..n).map(entries).map(Group::new).collect();
+    // The largest group of each word, and a chain of groups each of which takes its arc from the next.
+    let (mut group_of, mut path) = (Vec::from_iter(0..n), vec![0]);
     while let Some(&group) = path.last() {
-        let outside =
-            (1..=n).map(|head| if group_of[head - 1] == group { f64::NEG_INFINITY } else { entries[group][head].0 });
-        let (score, from) = highest(outside);
+        let Group { entries, taken, .. } = &mut groups[group];
+        let outside = |from: usize| if group_of[from] == group { f64::NEG_INFINITY } else { entries[from + 1].score };
+        let (score, from) = highest((0..n).map(outside));
         if group_of[from] == group {
-            taken[group] = (0, entries[group][0].1);
+            *taken = (0, entries[0].word);
             break;
         }
-        taken[group] = (from + 1, entries[group][from + 1].1);
-        entries[group].iter_mut().for_each(|entry| entry.0 -= score);
-        let Some(first) = path.iter().position(|&earlier| earlier == group_of[from]) else {
-            path.push(group_of[from]);
-            continue;
-        };
-        let (joined, mut merged) = (entries.len(), vec![(f64::NEG_INFINITY, 0); n + 1]);
-        for member in path.drain(first..) {
-            parents[member] = Some(joined);
-            merged
-                .iter_mut()
-                .zip(std::mem::take(&mut entries[member]))
-                .filter(|(best, own)| own.0 > best.0)
-                .for_each(|(best, own)| *best = own);
+        *taken = (from + 1, entries[from + 1].word);
+        entries.iter_mut().for_each(|entry| entry.score -= score);
+        match path.iter().position(|&earlier| earlier == group_of[from]) {
+            None => path.push(group_of[from]),
+            Some(first) => {
+                let joined = contract(&mut groups, path.drain(first..), n);
+                group_of.iter_mut().for_each(|group| *group = groups[*group].parent.unwrap_or(*group));
+                path.push(joined);
+            }
         }
-        group_of.iter_mut().for_each(|group| *group = parents[*group].unwrap_or(*group));
-        entries.push(merged);
-        path.push(joined);
     }
-    // From the largest group down, each arc replaces those of the groups inside that hold the word it enters.
-    let (mut heads, mut replaced) = (vec![0; n], vec![false; 2 * n]);
-    for group in (0..entries.len()).rev() {
-        if !replaced[group] {
-            let (head, word) = taken[group];
+    expand(&groups, n)
+}
+
+/// Adds a group for a cycle, with the best of its members' entries from each head, and gives its number.
+fn contract(groups: &mut Vec<Group>, members: impl Iterator<Item = usize>, words: usize) -> usize {
+    let (joined, mut entries) = (groups.len(), vec![Entry { score: f64::NEG_INFINITY, word: 0 }; words + 1]);
+    for member in members {
+        groups[member].parent = Some(joined);
+        for (best, own) in entries.iter_mut().zip(std::mem::take(&mut groups[member].entries)) {
+            if own.score > best.score {
+                *best = own;
+            }
+        }
+    }
+    groups.push(Group::new(entries));
+    joined
+}
+
+/// From the largest group down, each arc replaces those of the groups inside that hold the word it enters.
+fn expand(groups: &[Group], words: usize) -> Vec<u32> {
+    let (mut heads, mut replaced) = (vec![0; words], vec![false; groups.len()]);
+    for (number, &Group { taken: (head, word), .. }) in groups.iter().enumerate().rev() {
+        if !replaced[number] {
             heads[word] = head as u32;
-            std::iter::successors(Some(word), |&inner| parents[inner].filter(|_| inner != group))
-                .for_each(|inner| replaced[inner] = true);
+            let holders = std::iter::successors(Some(word), |&inner| groups[inner].parent.filter(|_| inner != number));
+            holders.for_each(|inner| replaced[inner] = true);
         }
     }
     heads

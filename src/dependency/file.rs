@@ -20,16 +20,15 @@ impl DependencyParser {
 
     /// The bytes of the model file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let (mut file, Network { shape, dictionary, embeddings, weights }) = (Writer::new(KIND), &self.network);
+        let Network { shape, dictionary, embeddings, weights } = &self.network;
+        let mut file = Writer::new(KIND);
         file.pairs("options", &self.options);
         file.lines("tags", self.tags.iter());
         file.lines("labels", self.labels.iter());
         file.numbers("labels.places", &self.places);
         file.numbers("projective", &[u8::from(self.projective)]);
-        file.numbers(
-            "network.shape",
-            &[shape.embedding, shape.hidden[0], shape.hidden[1], shape.arc, shape.label].map(|size| size as u32),
-        );
+        let sizes = [shape.embedding, shape.hidden[0], shape.hidden[1], shape.arc, shape.label];
+        file.numbers("network.shape", &sizes.map(|size| size as u32));
         write_parameters(dictionary, embeddings, weights, &mut file);
         file.finish()
     }
@@ -59,8 +58,8 @@ impl DependencyParser {
             label * labels.len(),
         ];
         let weights = load_weights(&file, &largest, || Weights::zeros(shape))?;
-        let (network, projective) =
-            (Network { shape, dictionary, embeddings, weights }, file.numbers::<u8>("projective")? == [1]);
+        let network = Network { shape, dictionary, embeddings, weights };
+        let projective = file.numbers::<u8>("projective")? == [1];
         Ok(Self { network, tags, labels, places, projective, options: file.pairs("options")? })
     }
 }

@@ -8,23 +8,36 @@ use super::arcs::{Arcs, FORBIDDEN};
 /// No allowed arc counts as further below its word's best, which keeps the matrix far enough from singular.
 const RANGE: f32 = 22.0;
 
+fn is_allowed(score: f32) -> bool {
+    score > FORBIDDEN / 2.0
+}
+
+fn best(scores: &[f32]) -> f32 {
+    scores.iter().copied().fold(FORBIDDEN, f32::max)
+}
+
+/// The exponential of each score. Every tree has one arc into each word and one from the root, so those can each be
+/// shifted freely, until the best is 1.
+fn weights(arcs: &Arcs) -> Arcs {
+    let lead = |row: &[f32]| Some(best(&row[1..])).filter(|&rival| is_allowed(rival)).map(|rival| row[0] - rival);
+    let root_lead = (0..arcs.words).filter_map(|word| lead(arcs.of(word))).fold(FORBIDDEN, f32::max);
+    let mut weights = arcs.clone();
+    for row in weights.values.chunks_exact_mut(arcs.words + 1) {
+        if is_allowed(root_lead) {
+            row[0] -= root_lead;
+        }
+        let top = best(row);
+        for score in row {
+            *score = if is_allowed(*score) { (*score - top).max(-RANGE).exp() } else { 0.0 };
+        }
+    }
+    weights
+}
+
 /// With A(h, m) the weight of an arc and r(m) that from the root, L has Σₕ A(h, m) on its diagonal, −A(h, m)
 /// elsewhere, and r as its first row. Its determinant sums the trees, and the marginals are its log derivatives.
 pub fn marginals(arcs: &Arcs) -> Arcs {
-    let (n, mut weights) = (arcs.words, arcs.clone());
-    // Every tree has one arc from each row and one from the root, so those can each be shifted freely.
-    let best_of = |scores: &[f32]| scores.iter().copied().fold(FORBIDDEN, f32::max);
-    let lead = (0..n)
-        .map(|word| arcs.of(word))
-        .filter(|row| best_of(&row[1..]) > FORBIDDEN / 2.0)
-        .map(|row| row[0] - best_of(&row[1..]));
-    let lead = Some(lead.fold(FORBIDDEN, f32::max)).filter(|&lead| lead > FORBIDDEN / 2.0).unwrap_or(0.0);
-    for row in weights.values.chunks_exact_mut(n + 1) {
-        row[0] -= lead;
-        let best = best_of(row);
-        row.iter_mut()
-            .for_each(|score| *score = if *score > FORBIDDEN / 2.0 { (*score - best).max(-RANGE).exp() } else { 0.0 });
-    }
+    let (n, mut weights) = (arcs.words, weights(arcs));
     let laplacian = DMatrix::from_fn(n, n, |head, word| match weights.of(word) {
         own if head == 0 => f64::from(own[0]),
         own if head == word => own[1..].iter().copied().map(f64::from).sum(),
@@ -54,11 +67,7 @@ pub fn errors(arcs: &Arcs, known: &[Option<u32>]) -> Arcs {
         Some(heads) => {
             (0..).zip(heads).for_each(|(word, head)| errors.values[word * (arcs.words + 1) + head as usize] -= 1.0)
         }
-        None => errors
-            .values
-            .iter_mut()
-            .zip(marginals(&arcs.constrained(known)).values)
-            .for_each(|(error, wanted)| *error -= wanted),
+        None => errors.add_scaled(-1.0, &marginals(&arcs.constrained(known))),
     }
     errors
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::arcs::Arcs;
-use super::decode::{best_tree, highest};
+use super::decode::best_tree;
 use super::marginals::marginals;
 use super::network::{Activations, Network};
 use crate::base::options::Options;
@@ -12,6 +12,7 @@ use crate::base::symbols::Symbols;
 use crate::classify::features;
 use crate::numeric::float_mode::flushing;
 use crate::numeric::simd::Cpu;
+use crate::numeric::vector::{argmax, highest};
 use crate::syntax::dependencies::{BLANK, Change, Column, Dependencies};
 use crate::syntax::spelling::canonical;
 
@@ -22,7 +23,7 @@ pub struct DependencyParser {
     /// UPOS and XPOS, with a tab between.
     pub(super) tags: Symbols,
     pub(super) labels: Symbols,
-    /// For each label, bit 0 says that it was seen under the root, and bit 1 under a word.
+    /// For each label, the bit of each [`place`] where it was seen.
     pub(super) places: Vec<u8>,
     /// Whether nearly all its training trees were without crossing arcs.
     pub(super) projective: bool,
@@ -61,6 +62,11 @@ impl From<Dependencies> for DependencyParse {
     }
 }
 
+/// The bit for a label under the root, or for one under a word.
+pub(super) fn place(head: u32) -> u8 {
+    if head == 0 { 1 } else { 2 }
+}
+
 /// The feature of each tag that a word is given, with its column.
 pub(super) fn tag_features(sentence: &Dependencies, word: usize) -> impl Iterator<Item = (Column, u64)> {
     let tags = [Column::Upos, Column::Xpos].into_iter().map(move |column| (column, sentence.get(word, column)));
@@ -88,44 +94,45 @@ impl<'a> Worker<'a> {
     }
 
     pub fn parse(&mut self, sentence: &Dependencies) -> DependencyParse {
-        let Self { parser: DependencyParser { network, tags, labels, places, .. }, cpu, keep_tags, .. } = *self;
-        let (activations, forms) =
-            (&mut self.activations, sentence.column(Column::Form).map(canonical).collect::<Vec<_>>());
+        let (arcs, heads) = flushing(|| self.decode(sentence));
+        DependencyParse {
+            tree: sentence.changed(|word| self.change(sentence, word, heads[word])),
+            posteriors: if self.posteriors { marginals(&arcs) } else { Arcs::default() },
+        }
+    }
+
+    /// The scores of the arcs, and the best heads. The scores of tags and labels are left in the activations.
+    fn decode(&mut self, sentence: &Dependencies) -> (Arcs, Vec<u32>) {
+        let (cpu, network, activations) = (self.cpu, &self.parser.network, &mut self.activations);
+        let forms: Vec<_> = sentence.column(Column::Form).map(canonical).collect();
         let rows = forms.iter().enumerate().map(|(word, form)| {
-            let given =
-                keep_tags.then(|| tag_features(sentence, word)).into_iter().flatten().map(|(_, feature)| feature);
-            features::of_word(form).chain(given).filter_map(|feature| network.dictionary.row(feature))
+            let given = self.keep_tags.then(|| tag_features(sentence, word)).into_iter().flatten();
+            let all = features::of_word(form).chain(given.map(|(_, feature)| feature));
+            all.filter_map(|feature| network.dictionary.row(feature))
         });
         activations.input.clear();
         activations.input.push(rows);
-        let (arcs, heads) = flushing(|| {
-            activations.input.embed(cpu, &network.embeddings);
-            network.encode(cpu, activations, |_, _| {});
-            let arcs = network.score(cpu, activations, 0);
-            let heads = best_tree(&arcs, self.projective);
-            network.label(
-                cpu,
-                activations,
-                &(1..).zip(&heads).map(|(row, &head)| [row, head as usize]).collect::<Vec<_>>(),
-            );
-            (arcs, heads)
-        });
-        let change = |word: usize| {
-            let (_, tag) = highest(activations.tags.row(word + 1)[..tags.len()].iter().copied());
-            let (upos, xpos) = tags.name(tag as u32).split_once('\t').unwrap_or((BLANK, BLANK));
-            let is_kept = keep_tags && sentence.tag(word) != BLANK;
-            let place = if heads[word] == 0 { 1 } else { 2 };
-            let (_, label) = highest(
-                places.iter().zip(activations.labels.row(word)).map(|(places, &score)| (places & place, score)),
-            );
-            Change {
-                tags: [upos, xpos].map(|tag| Some(tag).filter(|&tag| tag != BLANK && !is_kept)),
-                arc: Some(Some((heads[word], labels.name(label as u32)))),
-            }
-        };
-        DependencyParse {
-            tree: sentence.changed(change),
-            posteriors: if self.posteriors { marginals(&arcs) } else { Arcs::default() },
+        activations.input.embed(cpu, &network.embeddings);
+        network.encode(cpu, activations, |_, _| {});
+        let arcs = network.score(cpu, activations, 0);
+        let heads = best_tree(&arcs, self.projective);
+        let chosen: Vec<_> = (1..).zip(&heads).map(|(row, &head)| [row, head as usize]).collect();
+        network.label(cpu, activations, &chosen);
+        (arcs, heads)
+    }
+
+    /// The best tags and label for a word of the sentence that was last decoded.
+    fn change(&self, sentence: &Dependencies, word: usize, head: u32) -> Change<'a> {
+        let DependencyParser { tags, labels, places, .. } = self.parser;
+        let tag = argmax(&self.activations.tags.row(word + 1)[..tags.len()]);
+        let (upos, xpos) = tags.name(tag as u32).split_once('\t').unwrap_or((BLANK, BLANK));
+        let is_kept = self.keep_tags && sentence.tag(word) != BLANK;
+        // A label that was seen in such a place comes before any that was not.
+        let scores = places.iter().zip(self.activations.labels.row(word));
+        let (_, label) = highest(scores.map(|(seen, &score)| (seen & place(head), score)));
+        Change {
+            tags: [upos, xpos].map(|tag| Some(tag).filter(|&tag| tag != BLANK && !is_kept)),
+            arc: Some(Some((head, labels.name(label as u32)))),
         }
     }
 }

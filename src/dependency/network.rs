@@ -3,16 +3,14 @@
 //! head and a *query* as a dependent. An arc scores query · key, plus the query's own score for that distance.
 //! A label comes from the sum of one more vector of each end.
 
-use super::arcs::{Arcs, distance_class};
+use super::arcs::{Arcs, DISTANCE_CLASSES, distance_class};
+use crate::classify::dense::Dense;
 use crate::classify::features::Dictionary;
 use crate::classify::fit::Matrices;
 use crate::classify::input::Input;
 use crate::classify::lstm::{Lstm, Trace};
-use crate::classify::network::Dense;
 use crate::numeric::matrix::Matrix;
 use crate::numeric::simd::{Cpu, padded};
-
-pub const DISTANCES: usize = 32;
 
 /// The sizes of a network. All but the last two are whole lines.
 #[derive(Clone, Copy, Debug)]
@@ -43,7 +41,7 @@ impl Weights {
             tags: Dense::zeros(2 * low, padded(tags)),
             arcs: Dense::zeros(2 * high, 2 * arc),
             ends: Dense::zeros(2 * high, 2 * label),
-            queries: Dense::zeros(arc, arc + DISTANCES),
+            queries: Dense::zeros(arc, arc + DISTANCE_CLASSES),
             labels: Dense::zeros(label, padded(labels)),
         }
     }
@@ -83,34 +81,45 @@ pub struct Activations {
     pub arcs: Matrix,
     pub ends: Matrix,
     pub queries: Matrix,
-    /// A row for each arc that was labelled: its hidden vector, and the log probability of each label.
+    /// A row for each arc that was labelled: its hidden vector, and the score of each label.
     pub pairs: Matrix,
     pub labels: Matrix,
     keys: Matrix,
     products: Matrix,
 }
 
+/// Where dropout applies.
+#[derive(Clone, Copy)]
+pub enum Site {
+    Input,
+    /// The output of the first layer, and of the second.
+    Low,
+    High,
+    Arcs,
+}
+
 impl Network {
-    /// `drop_out` may change the input, the output of each layer, and the arc vectors, which it hears by number.
-    pub fn encode(&self, cpu: Cpu, activations: &mut Activations, drop_out: impl Fn(usize, &mut Matrix)) {
-        let (Activations { input, traces: [low, high], tags, arcs, ends, queries, .. }, weights) =
-            (activations, &self.weights);
-        drop_out(0, &mut input.rows);
+    /// Computes each word's tag scores and vectors from the input rows. `drop_out` may change a matrix at each site.
+    pub fn encode(&self, cpu: Cpu, activations: &mut Activations, drop_out: impl Fn(Site, &mut Matrix)) {
+        let Activations { input, traces: [low, high], tags, arcs, ends, queries, .. } = activations;
+        let weights = &self.weights;
+        drop_out(Site::Input, &mut input.rows);
         weights.layers[0].forward(cpu, &input.rows, &input.sentences, low);
-        drop_out(1, &mut low.output);
+        drop_out(Site::Low, &mut low.output);
         weights.tags.apply(cpu, low.output.view(), tags);
         weights.layers[1].forward(cpu, &low.output, &input.sentences, high);
-        drop_out(2, &mut high.output);
+        drop_out(Site::High, &mut high.output);
         weights.ends.apply(cpu, high.output.view(), ends);
         weights.arcs.apply(cpu, high.output.view(), arcs);
         cpu.rectify(&mut arcs.values);
-        drop_out(3, arcs);
+        drop_out(Site::Arcs, arcs);
         weights.queries.apply(cpu, arcs.block(0..arcs.rows(), self.shape.arc..2 * self.shape.arc), queries);
     }
 
     /// The scores of the arcs of one sentence of the batch.
     pub fn score(&self, cpu: Cpu, activations: &mut Activations, sentence: usize) -> Arcs {
-        let (Activations { input, arcs, queries, keys, products, .. }, size) = (activations, self.shape.arc);
+        let Activations { input, arcs, queries, keys, products, .. } = activations;
+        let size = self.shape.arc;
         let (root, words) = (input.sentences[sentence].start, input.sentences[sentence].len() - 2);
         keys.reset(size, padded(words + 1));
         keys.block_mut(0..size, 0..words + 1).assign(&arcs.block(root..root + words + 1, 0..size).t());
@@ -123,7 +132,8 @@ impl Network {
 
     /// Scores the labels of arcs, each given as the rows of its dependent and its head.
     pub fn label(&self, cpu: Cpu, activations: &mut Activations, arcs: &[[usize; 2]]) {
-        let (Activations { ends, pairs, labels, .. }, size) = (activations, self.shape.label);
+        let Activations { ends, pairs, labels, .. } = activations;
+        let size = self.shape.label;
         pairs.reset(arcs.len(), size);
         for (row, &[dependent, head]) in arcs.iter().enumerate() {
             pairs.row_mut(row).copy_from_slice(&ends.row(dependent)[..size]);

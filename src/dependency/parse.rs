@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use serde_json::json;
 
 use super::model::{DependencyParse, DependencyParser, Worker};
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::base::settings::{INPUT, JSON, POSTERIORS};
 use crate::base::threads;
@@ -27,16 +27,26 @@ fn input(options: &Options) -> Input {
 fn read(text: &str, options: &Options) -> Result<Dependencies> {
     let sentence = match input(options) {
         Input::Conllu => Dependencies::read(text, false).map_err(|mut error| {
-            error.cause += if error.cause.contains("CoNLL-U") {
-                "; for other input, use `--input tokens` or `--input text`"
-            } else {
-                ""
-            };
+            if error.cause.contains("CoNLL-U") {
+                error.cause += "; for other input, use `--input tokens` or `--input text`";
+            }
             error
         })?,
         other => Dependencies::of(&other.read(text)?),
     };
     Limits::new(options).check_words(sentence.column(Column::Form)).map(|()| sentence)
+}
+
+/// What is written in place of a sentence that was refused.
+fn refusal(record: &Record, error: &Error, input: Input, as_json: bool) -> Vec<u8> {
+    match input {
+        _ if as_json => format!("{}\n", json!({ "error": error.cause, "words": [] })).into(),
+        Input::Conllu => [record.bytes.trim_ascii_end(), b"\n\n"].concat(),
+        _ => {
+            let text = String::from_utf8_lossy(record.bytes.trim_ascii()).replace(['\r', '\n'], " ");
+            format!("# text = {text}\n\n").into()
+        }
+    }
 }
 
 impl DependencyParser {
@@ -61,22 +71,14 @@ impl DependencyParser {
         options: &Options,
         notify: impl FnMut(Notice),
     ) -> Result<()> {
-        let (stream, as_json) =
-            (Stream { source, input: input(options), batch: BATCH }, options.get(&JSON) || options.get(&POSTERIORS));
+        let stream = Stream { source, input: input(options), batch: BATCH };
+        let as_json = options.get(&JSON) || options.get(&POSTERIORS);
         let answer = |worker: &mut Worker, record: &Record| -> Answer {
             match utf8(&record.bytes).and_then(|text| read(text, options)).map(|sentence| worker.parse(&sentence)) {
                 Ok(parse) if as_json => (format!("{}\n", parse.to_json()).into(), None),
                 Ok(parse) => (parse.tree.to_string().into(), None),
                 Err(error) => {
-                    let text = match stream.input {
-                        _ if as_json => format!("{}\n", json!({ "error": error.cause, "words": [] })).into(),
-                        Input::Conllu => [record.bytes.trim_ascii_end(), b"\n\n"].concat(),
-                        _ => format!(
-                            "# text = {}\n\n",
-                            String::from_utf8_lossy(record.bytes.trim_ascii()).replace(['\r', '\n'], " ")
-                        )
-                        .into(),
-                    };
+                    let text = refusal(record, &error, stream.input, as_json);
                     (text, Some(Notice::Refused(record.blame(error))))
                 }
             }

@@ -6,15 +6,15 @@ use std::path::Path;
 use fastrand::Rng;
 use rustc_hash::FxHashMap;
 
-use super::adapt::by_words;
+use super::adapt::KnownTrees;
 use super::arcs::{Arcs, single_rooted};
 use super::decode::best_tree;
 use super::marginals::{errors, marginals};
 use super::model::DependencyParser;
-use super::quasi::{Aligned, Configuration, Link};
+use super::quasi::{Aligned, Configuration, Image, Link};
 use super::templates::Tokens;
 use super::train::Weighted;
-use super::transfer::Transfer;
+use super::transfer::{Evidence, Transfer};
 use super::{align, unsupervised};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
@@ -33,6 +33,7 @@ const RATE: f32 = 0.2;
 /// How many times a given tree counts beside a projected one.
 const GIVEN_WEIGHT: usize = 4;
 
+/// A source sentence and its translation.
 struct Pair<'a> {
     source: &'a Dependencies,
     /// With no heads, but those of a given tree with the same words.
@@ -51,10 +52,8 @@ impl DependencyParser {
         options: &Options,
     ) -> Result<(Self, Treebank)> {
         source.with_heads(options).and(translations.weighted(options))?;
-        let (sentences, given) = (
-            paired(source, translations)?,
-            trees.map(|trees| trees.with_heads(options)).transpose()?.unwrap_or_default(),
-        );
+        let sentences = paired(source, translations)?;
+        let given = trees.map(|trees| trees.with_heads(options)).transpose()?.unwrap_or_default();
         let read = |file: Source| {
             file.read_text(options).and_then(|text| align::read(&text, &sentences)).map_err(|error| file.blame(error))
         };
@@ -64,10 +63,10 @@ impl DependencyParser {
             let pairs = prepare(&sentences, links, &given);
             let heads = match options.text(&PROJECTION) {
                 Some("hard") => pairs.iter().map(Pair::copied_heads).collect(),
-                Some("none") => whole(unsupervised::trees(
-                    &pairs.iter().map(|pair| Tokens::new(&pair.target)).collect::<Vec<_>>(),
-                    || watch.advance(0.0),
-                )?),
+                Some("none") => {
+                    let tokens: Vec<_> = pairs.iter().map(|pair| Tokens::new(&pair.target)).collect();
+                    whole(unsupervised::trees(&tokens, || watch.advance(0.0))?)
+                }
                 _ => whole(soft_heads(&pairs, &given, &mut Rng::with_seed(options.get(&SEED)), watch)?),
             };
             let projected: Treebank = pairs.iter().zip(heads).map(|(pair, heads)| pair.tree(&heads)).collect();
@@ -84,6 +83,7 @@ fn whole(trees: Vec<Vec<u32>>) -> Vec<Vec<Option<u32>>> {
     trees.into_iter().map(|heads| heads.into_iter().map(Some).collect()).collect()
 }
 
+/// Each source sentence with its translation. Empty ones at the end of either file are left out.
 fn paired<'a>(source: &'a Treebank, translations: &'a Treebank) -> Result<Vec<[&'a Dependencies; 2]>> {
     let [from, to] = [source, translations].map(|treebank| {
         let mut sentences: Vec<_> = treebank.entries.iter().filter_map(|entry| entry.dependencies.as_ref()).collect();
@@ -104,15 +104,12 @@ fn paired<'a>(source: &'a Treebank, translations: &'a Treebank) -> Result<Vec<[&
 
 /// A target word without a tag takes the one that its form is most linked to.
 fn prepare<'a>(sentences: &[[&'a Dependencies; 2]], links: Vec<Vec<Link>>, given: &[Weighted]) -> Vec<Pair<'a>> {
-    let (known, mut votes) =
-        (by_words(given.iter().map(|(sentence, _)| *sentence)), FxHashMap::<_, BTreeMap<_, f32>>::default());
+    let known = KnownTrees::new(given.iter().map(|(sentence, _)| *sentence));
+    let mut votes = FxHashMap::<_, BTreeMap<_, f32>>::default();
     for ([source, target], links) in sentences.iter().zip(&links) {
-        for &(from, to, weight) in links {
-            *votes
-                .entry(target.get(to as usize, Column::Form))
-                .or_default()
-                .entry(source.tag(from as usize))
-                .or_default() += weight;
+        for link in links {
+            let tags = votes.entry(target.get(link.target, Column::Form)).or_default();
+            *tags.entry(source.tag(link.source)).or_default() += link.weight;
         }
     }
     let pair = |(&[source, target], links): (&[&'a Dependencies; 2], Vec<Link>)| {
@@ -125,92 +122,99 @@ fn prepare<'a>(sentences: &[[&'a Dependencies; 2]], links: Vec<Vec<Link>>, given
                 arc: Some(None),
             })
         };
-        let target =
-            known.get(&target.column(Column::Form).collect::<Vec<_>>()).map_or_else(bare, |&tree| tree.clone());
+        let target = known.of(target).unwrap_or_else(bare);
         Pair { aligned: Aligned::new(source, target.len(), links.iter().copied()), source, target, links }
     };
     sentences.iter().zip(links).map(pair).collect()
 }
 
-/// EM. The model first learns what it can from the source trees' tags. In each step the posterior of a sentence's
-/// arcs comes from its own features and the source tree together, and its own features are moved towards that.
-/// Where the tree is known, the quasi-synchronous features learn too.
+/// Each pair's best tree after EM. The model first learns what it can from the source trees' tags.
 fn soft_heads(pairs: &[Pair], given: &[Weighted], random: &mut Rng, watch: &Watch) -> Result<Vec<Vec<u32>>> {
-    let mut model = Transfer::new();
-    let supervise = |model: &mut Transfer, tokens: &Tokens, tree: &Dependencies| {
-        model.step(tokens, true, None, &errors(&model.scores(tokens, true, None), &single_rooted(tree.heads())), RATE);
-        watch.advance(0.0)
-    };
-    for _ in 0..EPOCHS[0] {
-        pairs
-            .iter()
-            .try_for_each(|pair| supervise(&mut model, &Tokens::new(pair.source).unlexicalised(), pair.source))?;
+    enum Lesson<'a> {
+        Pair(&'a Pair<'a>),
+        Tree(&'a Dependencies),
     }
-    let posterior = |model: &Transfer, pair: &Pair, tokens: &Tokens, own: &Arcs| {
-        let mut scores = model.scores(tokens, false, Some(&pair.aligned));
-        scores.values.iter_mut().zip(&own.values).for_each(|(score, own)| *score += own);
-        scores
-    };
-    // A pair, or else a given tree.
-    let trees = given.iter().map(|(sentence, _)| (*sentence, None)).cycle().take(given.len() * GIVEN_WEIGHT / 2);
-    let mut order: Vec<_> = pairs.iter().map(|pair| (&pair.target, Some(pair))).chain(trees).collect();
-    for _ in 0..EPOCHS[1] {
-        random.shuffle(&mut order);
-        for &(sentence, pair) in &order {
-            let tokens = &Tokens::new(sentence);
-            let Some(pair) = pair else {
-                supervise(&mut model, tokens, sentence)?;
-                continue;
-            };
-            let (own, known) = (model.scores(tokens, true, None), single_rooted(pair.target.heads()));
-            let scores = posterior(&model, pair, tokens, &own);
-            if known.iter().any(Option::is_some) {
-                model.step(tokens, false, Some(&pair.aligned), &errors(&scores, &known), RATE);
-                continue;
-            }
-            let mut errors = marginals(&own);
-            errors.values.iter_mut().zip(marginals(&scores).values).for_each(|(error, wanted)| *error -= wanted);
-            model.step(tokens, true, None, &errors, RATE);
+    let mut model = Transfer::new();
+    for _ in 0..EPOCHS[0] {
+        for Pair { source, .. } in pairs {
             watch.advance(0.0)?;
+            model.supervise(Evidence::Own(&Tokens::new(source).unlexicalised()), source, RATE);
+        }
+    }
+    let trees = given.iter().map(|&(tree, _)| Lesson::Tree(tree)).cycle().take(given.len() * GIVEN_WEIGHT / 2);
+    let mut lessons: Vec<_> = pairs.iter().map(Lesson::Pair).chain(trees).collect();
+    for _ in 0..EPOCHS[1] {
+        random.shuffle(&mut lessons);
+        for lesson in &lessons {
+            watch.advance(0.0)?;
+            match *lesson {
+                Lesson::Pair(pair) => pair.teach(&mut model),
+                Lesson::Tree(tree) => model.supervise(Evidence::Own(&Tokens::new(tree)), tree, RATE),
+            }
         }
     }
     let tree = |pair: &Pair| {
-        let tokens = &Tokens::new(&pair.target);
-        watch
-            .advance(0.0)
-            .map(|()| best_tree(&posterior(&model, pair, tokens, &model.scores(tokens, true, None)), true))
+        let (_, joint) = pair.scores(&model, &Tokens::new(&pair.target));
+        watch.advance(0.0).map(|()| best_tree(&joint, true))
     };
     pairs.iter().map(tree).collect()
 }
 
 impl Pair<'_> {
+    /// The scores of the target's arcs from its own `tokens`, and from those and the source tree together.
+    fn scores(&self, model: &Transfer, tokens: &Tokens) -> (Arcs, Arcs) {
+        let own = model.scores(Evidence::Own(tokens));
+        let mut joint = model.scores(Evidence::Source(tokens, &self.aligned));
+        joint.add_scaled(1.0, &own);
+        (own, joint)
+    }
+
+    /// One step of EM, which moves the target's own features towards the joint posterior of its arcs. If its tree is
+    /// given, the quasi-synchronous features learn from that instead.
+    fn teach(&self, model: &mut Transfer) {
+        let tokens = &Tokens::new(&self.target);
+        let (own, joint) = self.scores(model, tokens);
+        if self.is_given() {
+            let errors = errors(&joint, &single_rooted(self.target.heads()));
+            model.step(Evidence::Source(tokens, &self.aligned), &errors, RATE);
+        } else {
+            let mut errors = marginals(&own);
+            errors.add_scaled(-1.0, &marginals(&joint));
+            model.step(Evidence::Own(tokens), &errors, RATE);
+        }
+    }
+
+    fn is_given(&self) -> bool {
+        self.target.heads().iter().any(Option::is_some)
+    }
+
     /// Each source arc whose two ends are aligned one to one.
     fn copied_heads(&self) -> Vec<Option<u32>> {
-        let sure: Vec<_> = self.links.iter().filter(|link| link.2 >= SURE).collect();
-        let mut images = vec![None; self.source.len() + 1];
-        for link in
-            sure.iter().filter(|link| sure.iter().filter(|other| other.0 == link.0 || other.1 == link.1).count() == 1)
-        {
-            images[link.0 as usize + 1] = Some(link.1 + 1);
-        }
-        images[0] = Some(0);
+        let sure = || self.links.iter().filter(|link| link.weight >= SURE);
+        let is_alone = |link: &&Link| {
+            sure().filter(|other| other.source == link.source || other.target == link.target).count() == 1
+        };
+        // The target node of each source node.
+        let mut partners = vec![None; self.source.len() + 1];
+        partners[0] = Some(0);
+        sure().filter(is_alone).for_each(|link| partners[link.source + 1] = Some(link.target as u32 + 1));
         let mut heads = vec![None; self.target.len()];
-        for (image, head) in images[1..].iter().zip(single_rooted(self.source.heads())) {
-            image.iter().for_each(|&word| heads[word as usize - 1] = head.and_then(|head| images[head as usize]));
+        for (partner, head) in partners[1..].iter().zip(single_rooted(self.source.heads())) {
+            if let Some(node) = *partner {
+                heads[node as usize - 1] = head.and_then(|head| partners[head as usize]);
+            }
         }
         heads
     }
 
     /// The target sentence with these heads, unless it has a given tree. A monotonic arc takes its source's relation.
     fn tree(&self, heads: &[Option<u32>]) -> Dependencies {
+        let is_sure = |image: &Image| image.configuration == Configuration::Monotonic && image.weight >= SURE / 2.0;
         let label = |word: usize, head: u32| {
-            let mut sure = self
-                .aligned
-                .configurations(word, head as usize)
-                .filter(|&(kind, weight, _)| kind == Configuration::Monotonic && weight >= SURE / 2.0);
-            sure.next().map_or(BLANK, |(.., [node, _])| self.source.get(node - 1, Column::Deprel))
+            let image = self.aligned.images(word, head as usize).find(is_sure);
+            image.map_or(BLANK, |image| self.source.get(image.ends[0] - 1, Column::Deprel))
         };
-        let is_given = self.target.heads().iter().any(Option::is_some);
+        let is_given = self.is_given();
         self.target.changed(|word| Change {
             arc: (!is_given).then(|| heads[word].map(|head| (head, label(word, head)))),
             ..Change::default()

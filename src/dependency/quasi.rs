@@ -23,8 +23,25 @@ pub enum Configuration {
     Other,
 }
 
-/// A source word's index, a target word's, and how sure the link is.
-pub type Link = (u32, u32, f32);
+/// The index of a source word and of a target word, and how sure it is that they are aligned.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Link {
+    pub source: usize,
+    pub target: usize,
+    pub weight: f32,
+}
+
+/// What a target arc becomes in the source tree, through one link of each of its ends.
+#[derive(Clone, Copy)]
+pub struct Image {
+    pub configuration: Configuration,
+    /// The product of the weights of the two links.
+    pub weight: f32,
+    /// The source nodes of the dependent and of the head.
+    pub ends: [usize; 2],
+    /// The steps from each of those up to where they meet.
+    steps: [usize; 2],
+}
 
 #[derive(Clone, Default)]
 struct Node {
@@ -67,89 +84,85 @@ impl Aligned {
                 .take_while(|&node| node > 0)
                 .count();
         }
-        let mut this = Self { nodes, links: vec![Vec::new(); target_words + 1] };
-        this.links[0].push((0, 1.0));
-        links
-            .into_iter()
-            .for_each(|(source, target, weight)| this.links[target as usize + 1].push((source as usize + 1, weight)));
-        this
+        let mut by_target = vec![Vec::new(); target_words + 1];
+        by_target[0].push((0, 1.0));
+        for Link { source, target, weight } in links {
+            by_target[target + 1].push((source + 1, weight));
+        }
+        Self { nodes, links: by_target }
     }
 
     /// Each word is aligned to itself.
     pub fn identity(source: &Dependencies) -> Self {
-        Self::new(source, source.len(), (0..source.len() as u32).map(|word| (word, word, 1.0)))
+        Self::new(source, source.len(), (0..source.len()).map(|word| Link { source: word, target: word, weight: 1.0 }))
     }
 
-    /// Each configuration of a target arc, with the weight of its two links and the source nodes of its dependent
-    /// and head.
-    pub fn configurations(&self, word: usize, head: usize) -> impl Iterator<Item = (Configuration, f32, [usize; 2])> {
+    /// Each image of a target arc. If one of its ends has no link, that is one null image.
+    pub fn images(&self, word: usize, head: usize) -> impl Iterator<Item = Image> {
+        const NULL: Image = Image { configuration: Configuration::Null, weight: 1.0, ends: [0; 2], steps: [0; 2] };
         let (below, above) = (&self.links[word + 1], &self.links[head]);
-        let null = (below.is_empty() || above.is_empty()).then_some((Configuration::Null, 1.0, [0; 2]));
-        let pairs =
-            below.iter().flat_map(move |&(a, first)| above.iter().map(move |&(b, second)| ([a, b], first * second)));
-        pairs.map(|(ends, weight)| (self.path(ends).0, weight, ends)).chain(null)
+        let linked = below
+            .iter()
+            .flat_map(move |&(a, first)| above.iter().map(move |&(b, second)| self.image([a, b], first * second)));
+        linked.chain((below.is_empty() || above.is_empty()).then_some(NULL))
     }
 
     /// Gives `fire` each feature of a target arc, and its value. `tags` are those of its dependent and head.
     pub fn features(&self, word: usize, head: usize, tags: [u64; 2], mut fire: impl FnMut(u64, f32)) {
         let direction = u64::from(head > word);
-        for (configuration, weight, ends) in self.configurations(word, head) {
-            let (class, [dependent, governor]) = (configuration as u64, ends.map(|node| &self.nodes[node]));
-            let mut fire = |feature| fire(feature, weight);
+        for image in self.images(word, head) {
+            let class = image.configuration as u64;
+            let mut fire = |feature| fire(feature, image.weight);
             fire(feature(100, [class]));
             fire(feature(101, [class, direction, tags[0]]));
             fire(feature(102, [class, tags[0], tags[1]]));
-            let (_, [up, down]) = self.path(ends);
-            if configuration == Configuration::Null || up + down > LONGEST_PATH {
-                continue;
-            }
-            let shape = (up * 8 + down) as u64;
-            let way = |from: usize, steps: usize| {
-                std::iter::successors(Some(&self.nodes[from]), |node| Some(&self.nodes[node.parent])).take(steps)
-            };
-            // The topmost label on each side names the role of a whole phrase, which a change of style seldom heeds.
-            let labels = |skipped: [usize; 2]| {
-                way(ends[0], up.saturating_sub(skipped[0]))
-                    .chain(way(ends[1], down.saturating_sub(skipped[1])))
-                    .fold(shape, |path, node| mix(path, node.label))
-            };
-            let places = way(ends[0], up)
-                .chain(way(ends[1], down))
-                .fold(0, |path, node| mix(path, u64::from(node.is_last) + 2 * node.rank.min(1)));
-            let (path, top) = (labels([0, 0]), way(ends[0], up + 1).last().map_or(0, |node| node.tag));
-            let gap = if up == 1 && down == 1 && dependent.label == governor.label {
-                dependent.rank.wrapping_sub(governor.rank)
-            } else {
-                0
-            };
-            [
-                feature(103, [shape]),
-                feature(104, [shape, dependent.label]),
-                feature(105, [shape, governor.label]),
-                feature(106, [shape, dependent.label, governor.label]),
-                feature(107, [path]),
-                feature(108, [path, direction, gap]),
-                feature(109, [path, places]),
-                feature(110, [path, top]),
-                feature(111, [labels([1, 0])]),
-                feature(112, [labels([1, 0]), direction]),
-                feature(113, [labels([0, 1])]),
-                feature(114, [shape, direction]),
-            ]
-            .into_iter()
-            .for_each(&mut fire);
-            for (template, node) in (115..).zip(way(ends[0], up + 1).chain(way(ends[1], down))) {
-                node.below.iter().for_each(|&label| fire(feature(template, [shape, label])));
+            if image.configuration != Configuration::Null && image.steps[0] + image.steps[1] <= LONGEST_PATH {
+                self.path_features(image, direction, fire);
             }
         }
     }
 
-    /// The configuration of two source nodes, and the steps from each up to where they meet.
-    fn path(&self, mut ends: [usize; 2]) -> (Configuration, [usize; 2]) {
-        let (mut steps, from_root) = ([0; 2], ends[1] == 0);
-        while ends[0] != ends[1] {
-            let side = usize::from(self.nodes[ends[1]].depth > self.nodes[ends[0]].depth);
-            (ends[side], steps[side]) = (self.nodes[ends[side]].parent, steps[side] + 1);
+    /// Gives `fire` each feature of the path between the ends of an image.
+    fn path_features(&self, Image { ends, steps: [up, down], .. }: Image, direction: u64, mut fire: impl FnMut(u64)) {
+        let (shape, [dependent, governor]) = ((up * 8 + down) as u64, ends.map(|node| &self.nodes[node]));
+        // So many nodes upwards from each end.
+        let nodes = |up: usize, down: usize| self.upwards(ends[0]).take(up).chain(self.upwards(ends[1]).take(down));
+        let labels = |up: usize, down: usize| nodes(up, down).fold(shape, |path, node| mix(path, node.label));
+        let path = labels(up, down);
+        // The topmost label on each side names the role of a whole phrase, which a change of style seldom heeds.
+        let (short_up, short_down) = (labels(up.saturating_sub(1), down), labels(up, down.saturating_sub(1)));
+        let places = nodes(up, down).fold(0, |path, node| mix(path, u64::from(node.is_last) + 2 * node.rank.min(1)));
+        let top = self.upwards(ends[0]).nth(up).map_or(0, |node| node.tag);
+        let are_peers = up == 1 && down == 1 && dependent.label == governor.label;
+        let gap = if are_peers { dependent.rank.wrapping_sub(governor.rank) } else { 0 };
+        fire(feature(103, [shape]));
+        fire(feature(104, [shape, dependent.label]));
+        fire(feature(105, [shape, governor.label]));
+        fire(feature(106, [shape, dependent.label, governor.label]));
+        fire(feature(107, [path]));
+        fire(feature(108, [path, direction, gap]));
+        fire(feature(109, [path, places]));
+        fire(feature(110, [path, top]));
+        fire(feature(111, [short_up]));
+        fire(feature(112, [short_up, direction]));
+        fire(feature(113, [short_down]));
+        fire(feature(114, [shape, direction]));
+        for (template, node) in (115..).zip(nodes(up + 1, down)) {
+            node.below.iter().for_each(|&label| fire(feature(template, [shape, label])));
+        }
+    }
+
+    /// A node and its ancestors, and then the root for ever.
+    fn upwards(&self, node: usize) -> impl Iterator<Item = &Node> {
+        std::iter::successors(Some(&self.nodes[node]), |node| Some(&self.nodes[node.parent]))
+    }
+
+    fn image(&self, ends: [usize; 2], weight: f32) -> Image {
+        let (mut reached, mut steps, from_root) = (ends, [0; 2], ends[1] == 0);
+        while reached[0] != reached[1] {
+            let side = usize::from(self.nodes[reached[1]].depth > self.nodes[reached[0]].depth);
+            reached[side] = self.nodes[reached[side]].parent;
+            steps[side] += 1;
         }
         let configuration = match steps {
             [0, 0] => Configuration::SameWord,
@@ -160,7 +173,7 @@ impl Aligned {
             [0 | 1, _] | [_, 0 | 1] if !from_root => Configuration::CCommand,
             _ => Configuration::Other,
         };
-        (configuration, steps)
+        Image { configuration, weight, ends, steps }
     }
 }
 
@@ -176,8 +189,8 @@ mod tests {
             (1..).zip([3, 3, 4, 0, 8, 7, 8, 4]).map(|(id, head)| format!("{id} w _ _ _ _ {head} dep _ _\n")).collect();
         let source = Dependencies::read(&lines, true).unwrap();
         // Target words 0 to 7 follow the source. Word 8 is also "cat", 9 is both "saw" and "dog", and 10 has no link.
-        let links = (0..8).map(|word| (word, word, 1.0)).chain([(2, 8, 1.0), (3, 9, 1.0), (7, 9, 1.0)]);
-        let aligned = Aligned::new(&source, 11, links);
+        let links = (0..8).map(|word| (word, word)).chain([(2, 8), (3, 9), (7, 9)]);
+        let aligned = Aligned::new(&source, 11, links.map(|(source, target)| Link { source, target, weight: 1.0 }));
         let [the, old, cat, saw, a, very, root] = [1, 2, 3, 4, 5, 6, 0];
         let cases: [(usize, usize, &[Configuration]); 12] = [
             (the, cat, &[Monotonic]),
@@ -194,8 +207,7 @@ mod tests {
             (11, saw, &[Null]),
         ];
         for (dependent, head, expected) in cases {
-            let found: Vec<_> =
-                aligned.configurations(dependent - 1, head).map(|(configuration, ..)| configuration).collect();
+            let found: Vec<_> = aligned.images(dependent - 1, head).map(|image| image.configuration).collect();
             assert_eq!(found, expected, "{dependent} under {head}");
         }
     }

@@ -42,14 +42,14 @@ impl Tokens {
 
     /// Gives `fire` each feature of an arc, alone and with its direction and distance.
     pub fn features(&self, word: usize, head: usize, mut fire: impl FnMut(u64)) {
-        let (node, distance, direction) = (word + 1, distance_class(word, head), u64::from(head > word));
-        let (&[before_m, m, after_m], &[before_h, h, after_h]) =
-            (&self.tags[node..node + 3], &self.tags[head..head + 3])
-        else {
-            return;
-        };
-        let (form_m, form_h, reach) =
-            (self.forms[node], self.forms[head], (distance % 16).min(5 + distance % 16 / 8) as u64 * 2 + direction);
+        // As in the paper, m is the tag of the modifier and h that of the head.
+        let (node, direction) = (word + 1, u64::from(head > word));
+        let around = |node: usize| [self.tags[node], self.tags[node + 1], self.tags[node + 2]];
+        let ([before_m, m, after_m], [before_h, h, after_h]) = (around(node), around(head));
+        let (form_m, form_h) = (self.forms[node], self.forms[head]);
+        // Distances from 5 to 7 count as one, and so do all longer ones.
+        let distance = distance_class(word, head) % 16;
+        let reach = distance.min(5 + distance / 8) as u64 * 2 + direction;
         let templates = [
             feature(0, []),
             feature(1, [m]),
@@ -68,6 +68,7 @@ impl Tokens {
             feature(14, [m, h, after_m, after_h]),
         ];
         templates.into_iter().flat_map(|template| [template, mix(template, reach)]).for_each(&mut fire);
+        // Each tag between the two fires once, as far as seven bits of its hash can tell.
         let mut seen = 0_u128;
         for &between in self.tags[node.min(head) + 2..=node.max(head)].iter().filter(|_| head > 0) {
             let bit = 1 << (mix(between, 0) >> 57);

@@ -1,10 +1,12 @@
 //! Trains a dependency parser.
 
+use std::collections::BTreeSet;
+
 use fastrand::Rng;
 
 use super::arcs::{has_crossing, single_rooted};
-use super::backward::{Example, Learner, Setting, Word};
-use super::model::{DependencyParser, tag_features};
+use super::backward::{Common, Example, Learner, Word};
+use super::model::{DependencyParser, place, tag_features};
 use super::network::{Network, Shape, Weights};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
@@ -26,7 +28,7 @@ const MAX_CLASSES: usize = 10_000;
 /// Trees may cross their arcs if more than this share of the training trees do.
 const CROSSING_SHARE: f64 = 0.1;
 
-/// On the input, the output of each layer, and the arc vectors.
+/// At each site of the network.
 const DROPOUT: [f32; 4] = [0.4, 0.3, 0.25, 0.1];
 /// By default training reads about this many words, in 10 to 60 passes.
 const WORDS_READ: usize = 3_600_000;
@@ -53,56 +55,55 @@ impl DependencyParser {
         let (cpu, mut random) = (Cpu::new(options), Rng::with_seed(options.get(&SEED)));
         let mut data = Data::default();
         let forms: Vec<_> = sentences.iter().map(|(sentence, _)| data.count(sentence)).collect();
-        let dictionary =
-            earlier.map_or_else(|| data.dictionary(sentences), |earlier| earlier.network.dictionary.clone());
+        let earlier = earlier.map(|parser| &parser.network);
+        let dictionary = earlier.map_or_else(|| data.dictionary(sentences), |network| network.dictionary.clone());
         let examples: Vec<_> =
             sentences.iter().zip(forms).map(|(&sentence, forms)| data.example(sentence, forms, &dictionary)).collect();
-        let Data { vocabulary, counts, mut tags, mut labels } = data;
-        for (classes, blank) in
-            [(&mut tags, "_\t_"), (&mut labels, "dep")].into_iter().filter(|(classes, _)| classes.len() == 0)
-        {
-            classes.intern(blank);
-        }
-        if tags.len().max(labels.len()) > MAX_CLASSES {
-            return Err(Error::limit(format!("the treebank has more than {MAX_CLASSES} different tags or relations")));
-        }
+        data.check_classes()?;
+        let Data { vocabulary, counts, tags, labels } = data;
 
-        let hidden = [options.chosen(&HIDDEN).map_or(96, padded); 2];
-        let shape = earlier
-            .map_or(Shape { embedding: 64, hidden, arc: 96, label: 64, tags: 0, labels: 0 }, |earlier| {
-                earlier.network.shape
-            });
-        let mut network = initial(
-            Shape { tags: tags.len(), labels: labels.len(), ..shape },
-            dictionary,
-            earlier.map(|earlier| &earlier.network),
-            &mut random,
-        );
-        let longest =
-            [shape.embedding, 2 * shape.hidden[0], 2 * shape.hidden[1], 2 * shape.arc].into_iter().max().unwrap_or(0);
+        let shape = match earlier {
+            Some(network) => Shape { tags: tags.len(), labels: labels.len(), ..network.shape },
+            None => {
+                let hidden = [options.chosen(&HIDDEN).map_or(96, padded); 2];
+                Shape { embedding: 64, hidden, arc: 96, label: 64, tags: tags.len(), labels: labels.len() }
+            }
+        };
+        let mut network = initial(shape, dictionary, earlier, &mut random);
+        let longest = shape.embedding.max(2 * shape.hidden[0].max(shape.hidden[1]).max(shape.arc));
         let dropout = DROPOUT.map(|rate| Dropout::new(rate, longest, &mut random));
-        let setting = Setting { cpu, rows: Rows::of(&network.dictionary, &vocabulary, &counts), dropout };
+        let common = Common { cpu, rows: Rows::of(&network.dictionary, &vocabulary, &counts), dropout };
         let words = counts.iter().sum::<u32>() as usize;
         let epochs = options.chosen(&EPOCHS).unwrap_or((WORDS_READ / words).clamp(10, 60));
         let epochs = if earlier.is_some() { epochs.div_ceil(3) } else { epochs };
         let schedule = Schedule { epochs, batch_words: (words / 20).clamp(16, 400), rate: 0.004, embedding_rate: 0.06 };
-        let shares = [(); SHARES].map(|()| Learner::new(&setting, &network, random.fork()));
-        fit(cpu, &mut network, shares, (&examples, &schedule), &mut random, advance)?;
+        let shares = [(); SHARES].map(|()| Learner::new(&common, &network, random.fork()));
+        fit(cpu, &mut network, shares, &examples, &schedule, &mut random, advance)?;
 
-        let whole: Vec<Vec<_>> =
-            examples.iter().filter_map(|example| example.heads.iter().copied().collect()).collect();
-        let projective =
-            whole.iter().filter(|heads| has_crossing(heads)).count() as f64 <= CROSSING_SHARE * whole.len() as f64;
-        let mut places = vec![0; labels.len()];
-        for (word, head) in examples.iter().flat_map(|example| example.words.iter().zip(&example.heads)) {
-            word.label.into_iter().for_each(|label| places[label as usize] |= if *head == Some(0) { 1 } else { 2 });
-        }
-        let record = [(EPOCHS.name, epochs.to_string()), (SEED.name, options.get(&SEED))]
-            .map(|(name, value)| (name.to_owned(), value));
-        Ok(Self { network, tags, labels, places, projective, options: record.into() })
+        let (places, projective) = (places(&examples, labels.len()), is_projective(&examples));
+        let options = vec![(EPOCHS.name.into(), epochs.to_string()), (SEED.name.into(), options.get(&SEED))];
+        Ok(Self { network, tags, labels, places, projective, options })
     }
 }
 
+/// Whether few enough of the whole trees have crossing arcs.
+fn is_projective(examples: &[Example]) -> bool {
+    let whole: Vec<Vec<_>> = examples.iter().filter_map(|example| example.heads.iter().copied().collect()).collect();
+    whole.iter().filter(|heads| has_crossing(heads)).count() as f64 <= CROSSING_SHARE * whole.len() as f64
+}
+
+/// For each label, the bit of each place where it occurs.
+fn places(examples: &[Example], labels: usize) -> Vec<u8> {
+    let mut places = vec![0; labels];
+    for (word, &head) in examples.iter().flat_map(|example| example.words.iter().zip(&example.heads)) {
+        if let Some((label, head)) = word.label.zip(head) {
+            places[label as usize] |= place(head);
+        }
+    }
+    places
+}
+
+/// The names that the training sentences use.
 #[derive(Default)]
 struct Data {
     vocabulary: Symbols,
@@ -122,11 +123,12 @@ impl Data {
         forms
     }
 
+    /// The features of the words that were counted, and those of every given tag.
     fn dictionary(&self, sentences: &[Weighted]) -> Dictionary {
         let given = sentences
             .iter()
             .flat_map(|(sentence, _)| (0..sentence.len()).flat_map(|word| tag_features(sentence, word)));
-        let given: std::collections::BTreeSet<_> = given.map(|(_, feature)| feature).collect();
+        let given: BTreeSet<_> = given.map(|(_, feature)| feature).collect();
         let words = Dictionary::learn(self.vocabulary.iter().zip(self.counts.iter().copied()));
         Dictionary::new(words.hashes().iter().copied().chain(given).collect())
     }
@@ -135,9 +137,9 @@ impl Data {
         let heads = single_rooted(sentence.heads());
         let word = |(index, form)| {
             let mut given = [Vec::new(), Vec::new()];
-            tag_features(sentence, index).for_each(|(column, feature)| {
-                given[usize::from(column != Column::Upos)].extend(dictionary.row(feature))
-            });
+            for (column, feature) in tag_features(sentence, index) {
+                given[usize::from(column != Column::Upos)].extend(dictionary.row(feature));
+            }
             let [upos, xpos, label] =
                 [Column::Upos, Column::Xpos, Column::Deprel].map(|column| sentence.get(index, column));
             let tag = ([upos, xpos] != [BLANK; 2]).then(|| self.tags.intern(&[upos, xpos].join("\t")));
@@ -146,18 +148,31 @@ impl Data {
         };
         Example { words: forms.into_iter().enumerate().map(word).collect(), heads, weight }
     }
+
+    /// Sees that there is a tag and a label to predict, and not too many.
+    fn check_classes(&mut self) -> Result<()> {
+        for (classes, blank) in [(&mut self.tags, "_\t_"), (&mut self.labels, "dep")] {
+            if classes.len() == 0 {
+                classes.intern(blank);
+            }
+            if classes.len() > MAX_CLASSES {
+                let cause = format!("the treebank has more than {MAX_CLASSES} different tags or relations");
+                return Err(Error::limit(cause));
+            }
+        }
+        Ok(())
+    }
 }
 
+/// A random network or, with `earlier`, that one with new layers for tags and labels.
 pub(super) fn initial(shape: Shape, dictionary: Dictionary, earlier: Option<&Network>, random: &mut Rng) -> Network {
     let (mut embeddings, mut weights) = (Matrix::zeros(dictionary.rows(), shape.embedding), Weights::zeros(shape));
     fill(&mut embeddings, 0.05, random);
     weights.randomise(random);
     fill(&mut weights.queries.weights, 0.02, random);
     if let Some(earlier) = earlier {
-        (embeddings, weights) = (
-            earlier.embeddings.clone(),
-            Weights { tags: weights.tags, labels: weights.labels, ..earlier.weights.clone() },
-        );
+        embeddings = earlier.embeddings.clone();
+        weights = Weights { tags: weights.tags, labels: weights.labels, ..earlier.weights.clone() };
     }
     Network { shape, dictionary, embeddings, weights }
 }

@@ -1,5 +1,6 @@
 //! A simple recurrent network (Elman 1990): state = tanh(W·input + U·state before), with a softmax over the classes.
 
+use std::marker::PhantomData;
 use std::ops::Range;
 
 use fastrand::Rng;
@@ -9,9 +10,9 @@ use super::examples::{Class, Examples, Kept, Rows, UNKNOWN, majority};
 use super::{Job, Labeller, Learner, Shape};
 use crate::base::error::Result;
 use crate::base::settings::{EPOCHS, HIDDEN, SEED, UNROLL};
-use crate::classify::file::load_weights;
+use crate::classify::dense::Dense;
+use crate::classify::file::{load_weights, write_weights};
 use crate::classify::fit::{Matrices, Schedule, Share, fill, fit};
-use crate::classify::network::Dense;
 use crate::format::container::{Sections, Writer, require};
 use crate::numeric::matrix::Matrix;
 use crate::numeric::simd::{Cpu, LINE, Lanes, padded, steps, vectorised};
@@ -27,6 +28,9 @@ pub const SRN: Learner = Learner {
 };
 
 const DROPOUT: f32 = 0.1;
+const USUAL_HIDDEN: usize = 96;
+/// By default training reads about this many words, in 8 to 60 passes.
+const WORDS_READ: usize = 400_000;
 
 #[derive(Clone)]
 struct Weights {
@@ -62,9 +66,9 @@ impl Network {
     fn forward(&self, cpu: Cpu, words: usize, used: &[[u32; 2]]) -> (Matrix, Matrix) {
         let (hidden, mut scores) = (self.input.columns(), Matrix::default());
         let mut states = Matrix::zeros(words + 1, hidden);
-        used.iter().for_each(|&[word, feature]| {
-            cpu.add_scaled(states.row_mut(word as usize + 1), 1.0, self.input.row(feature as usize))
-        });
+        for &[word, feature] in used {
+            cpu.add_scaled(states.row_mut(word as usize + 1), 1.0, self.input.row(feature as usize));
+        }
         for word in 0..words {
             let (before, own) = states.view_mut().multi_slice_move((s![word..=word, ..], s![word + 1..=word + 1, ..]));
             cpu.add_product(own, before.view(), self.weights.recurrent.view());
@@ -89,6 +93,7 @@ struct Sentence<'a> {
     classes: &'a [Class],
 }
 
+/// Computes gradients for its share of each batch, by backpropagation through time.
 struct Learning<'a> {
     cpu: Cpu,
     random: Rng,
@@ -98,7 +103,7 @@ struct Learning<'a> {
     gradient: Weights,
     to_input: Matrix,
     used: Vec<[u32; 2]>,
-    sentences: std::marker::PhantomData<Sentence<'a>>,
+    sentences: PhantomData<Sentence<'a>>,
 }
 
 impl<'a> Share for Learning<'a> {
@@ -135,11 +140,8 @@ impl<'a> Share for Learning<'a> {
                     cpu.add_product(before, own.view(), transposed.recurrent.view());
                 }
             }
-            cpu.add_product(
-                gradient.recurrent.view_mut(),
-                states.window(0, words).t(),
-                to_input.window(first * hidden, words),
-            );
+            let to_states = to_input.window(first * hidden, words);
+            cpu.add_product(gradient.recurrent.view_mut(), states.window(0, words).t(), to_states);
             used.extend(own.into_iter().map(|[word, feature]| [first as u32 + word, feature]));
             first += words;
         }
@@ -161,7 +163,7 @@ impl Learning<'_> {
             gradient,
             to_input: Matrix::default(),
             used: Vec::new(),
-            sentences: Default::default(),
+            sentences: PhantomData,
         }
     }
 }
@@ -184,16 +186,16 @@ fn train(examples: &Examples, kept: &mut Kept, job: Job) -> Result<Box<dyn Label
         classes: &examples.classes[words.clone()],
     };
     let sentences: Vec<_> = examples.sentences.iter().map(sentence).collect();
-    let (mut random, hidden) =
-        (Rng::with_seed(job.options.get(&SEED)), padded(job.options.chosen(&HIDDEN).unwrap_or(96)));
+    let mut random = Rng::with_seed(job.options.get(&SEED));
+    let hidden = padded(job.options.chosen(&HIDDEN).unwrap_or(USUAL_HIDDEN));
     let mut network = random_network(examples.shape(kept), hidden, &mut random);
     let unroll = job.options.chosen(&UNROLL).unwrap_or(usize::MAX);
     // Where one feature is all that a word has, dropping it leaves nothing to learn from.
     let dropout = if width > 2 { DROPOUT } else { 0.0 };
     let shares = [(); _].map(|()| Learning::new(&network, job.cpu, random.fork(), dropout, unroll));
-    let epochs = job.options.chosen(&EPOCHS).unwrap_or((400_000 / examples.len()).clamp(8, 60));
+    let epochs = job.options.chosen(&EPOCHS).unwrap_or((WORDS_READ / examples.len()).clamp(8, 60));
     let schedule = Schedule { epochs, batch_words: 256.min(examples.len() / 20), rate: 0.004, embedding_rate: 0.1 };
-    fit(job.cpu, &mut network, shares, (&sentences, &schedule), &mut random, |share| job.part(share).done())?;
+    fit(job.cpu, &mut network, shares, &sentences, &schedule, &mut random, |share| job.part(share).done())?;
     Ok(Box::new(network))
 }
 
@@ -201,8 +203,7 @@ fn load(file: &Sections, shape: Shape) -> Result<Box<dyn Labeller>> {
     let values = file.halves("input")?;
     let hidden = values.len() / shape.features;
     require(hidden > 0 && hidden.is_multiple_of(LINE) && hidden * shape.features == values.len(), "input")?;
-    let mut input = Matrix::zeros(shape.features, hidden);
-    input.values.copy_from_slice(&values);
+    let input = Matrix::from_values(shape.features, hidden, &values);
     let weights =
         load_weights(file, &[hidden * hidden, hidden * shape.classes], || Weights::zeros(hidden, shape.classes))?;
     Ok(Box::new(Network { input, weights, classes: shape.classes }))
@@ -221,14 +222,14 @@ impl Labeller for Network {
 
     fn save(&self, file: &mut Writer) {
         file.halves("input", self.input.values.iter().copied());
-        file.halves("network.weights", self.weights.matrices().into_iter().flat_map(|own| own.values.iter().copied()));
+        write_weights(&self.weights, file);
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::classify::fit::assert_gradient;
+    use crate::classify::fit::{assert_gradient, nth_matrix};
 
     #[test]
     fn the_gradient_matches_finite_differences() {
@@ -246,7 +247,7 @@ mod tests {
                 cpu.add_scaled(input.row_mut(feature as usize), 1.0, share.to_input.row(word as usize))
             });
             assert_gradient(cpu, share.gradient.matrices().into_iter().chain([&input]), |index, change| {
-                change(network.weights.matrices_mut().into_iter().chain([&mut network.input]).nth(index).unwrap());
+                change(nth_matrix(&mut network.weights, &mut network.input, index));
                 let (_, scores) = network.forward(cpu, 5, &used);
                 -(0..5).map(|word| scores.row(word)[usize::from(sentence.classes[word])]).sum::<f32>()
             });
