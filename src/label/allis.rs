@@ -54,20 +54,24 @@ struct Refiner<'a> {
 impl Refiner<'_> {
     /// The accurate exceptions that one set of templates gives, each with its words.
     fn revisions(&self, rule: &Rule, words: &[u32], errors: &[u32], set: &[usize]) -> Vec<(Rule, Vec<u32>)> {
-        let key =
-            |word: u32| set.iter().fold(1, |key, &place| mix(key, self.examples.row(word as usize)[place].into()));
+        let examples = self.examples;
+        let features = |word: u32| set.iter().map(move |&template| examples.feature(word, template));
+        let key = |word: u32| features(word).map(u64::from).fold(1, mix);
+        // For each combination of features, how many of the errors have it, and which words.
         let mut groups = FxHashMap::<u64, (u32, Vec<u32>)>::default();
         errors.iter().for_each(|&word| groups.entry(key(word)).or_default().0 += 1);
         groups.retain(|_, (errors, _)| *errors >= LEAST_SUPPORT);
         for &word in words {
             // A group with more right words than errors is of no use, however it goes on.
-            if let Some((errors, own)) = groups.get_mut(&key(word)) {
-                own.extend(Some(word).filter(|_| own.len() <= 2 * *errors as usize));
+            if let Some((errors, own)) = groups.get_mut(&key(word))
+                && own.len() <= 2 * *errors as usize
+            {
+                own.push(word);
             }
         }
         let revision = |(_, own): (u32, Vec<u32>)| {
-            let added = set.iter().map(|&place| self.examples.row(own[0] as usize)[place]);
-            (Rule::over(self.examples, rule.conditions.iter().copied().chain(added).collect(), &own), own)
+            let conditions = rule.conditions.iter().copied().chain(features(own[0])).collect();
+            (Rule::over(examples, conditions, &own), own)
         };
         groups
             .into_values()
@@ -78,11 +82,11 @@ impl Refiner<'_> {
             .collect()
     }
 
+    /// Adds the exceptions to a rule over these words, the best first, and then the rule.
     fn refine(&mut self, rule: Rule, words: &[u32], depth: usize) -> Result<()> {
         let examples = self.examples;
-        let errors: Vec<_> =
-            words.iter().copied().filter(|&word| examples.classes[word as usize] != rule.class).collect();
-        let is_free = |&place: &usize| rule.conditions.iter().all(|&feature| examples.place(feature) != place);
+        let errors: Vec<_> = words.iter().copied().filter(|&word| examples.class(word) != rule.class).collect();
+        let is_free = |&template: &usize| rule.conditions.iter().all(|&feature| examples.template(feature) != template);
         let mut found = Vec::new();
         for set in self.sets.iter().filter(|set| depth < DEEPEST && errors.len() > 1 && set.iter().all(is_free)) {
             self.job.check()?;
@@ -103,24 +107,27 @@ impl Refiner<'_> {
     }
 }
 
-fn train(examples: &Examples, kept: &mut Kept, job: Job) -> Result<Box<dyn Labeller>> {
-    let mut sets: Vec<_> = (1..examples.width).map(|place| vec![place]).collect();
+/// The sets of templates but the first, in order of size, as far as there are not too many.
+fn template_sets(width: usize) -> Vec<Vec<usize>> {
+    let mut sets: Vec<_> = (1..width).map(|template| vec![template]).collect();
     for size in 1..MOST_ADDED {
-        let longer = |set: &Vec<usize>| {
-            (set[size - 1] + 1..examples.width).map(|place| [&set[..], &[place]].concat()).collect::<Vec<_>>()
-        };
-        let more: Vec<_> = sets.iter().filter(|set| set.len() == size).flat_map(longer).collect();
-        if sets.len() + more.len() <= MOST_SETS {
-            sets.extend(more);
+        let mut longer = Vec::new();
+        for set in sets.iter().filter(|set| set.len() == size) {
+            longer.extend((set[size - 1] + 1..width).map(|template| [&set[..], &[template]].concat()));
+        }
+        if sets.len() + longer.len() <= MOST_SETS {
+            sets.append(&mut longer);
         }
     }
-    let (mut refiner, first) =
-        (Refiner { examples, sets, rules: Vec::new(), job }, |word: u32| examples.row(word as usize)[0]);
-    let mut words: Vec<_> = (0..examples.len() as u32).collect();
-    words.sort_by_key(|&word| first(word));
-    for same in words.chunk_by(|&a, &b| first(a) == first(b)) {
-        refiner.refine(Rule::over(examples, vec![first(same[0])], same), same, 0)?;
-        job.part(same.len() as f64 / words.len() as f64).done()?;
+    sets
+}
+
+fn train(examples: &Examples, kept: &mut Kept, job: Job) -> Result<Box<dyn Labeller>> {
+    let mut refiner = Refiner { examples, sets: template_sets(examples.width), rules: Vec::new(), job };
+    let mut words: Vec<_> = examples.words().collect();
+    for (feature, same) in examples.branches(&mut words, 0) {
+        refiner.refine(Rule::over(examples, vec![feature], same), same, 0)?;
+        job.part(same.len() as f64 / examples.len() as f64).done()?;
     }
     Ok(Rules::finish(refiner.rules, false, examples, kept))
 }

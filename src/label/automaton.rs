@@ -1,6 +1,8 @@
 //! Chunking with a probabilistic automaton over pairs of a part of speech and a class (Thollard 2001). Viterbi's
 //! search keeps to the arcs whose part of speech is the word's.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use super::examples::{Class, Examples, Kept, Rows};
@@ -41,12 +43,11 @@ fn train(examples: &Examples, kept: &mut Kept, job: Job) -> Result<Box<dyn Label
     }
     let (mut pairs, mut numbers) = (Vec::new(), FxHashMap::default());
     let mut symbol = |word: usize| {
-        *numbers.entry([kept.number(examples.features[word]), examples.classes[word].into()]).or_insert_with_key(
-            |&pair| {
-                pairs.push(pair);
-                pairs.len() as u32
-            },
-        )
+        let pair = [kept.number(examples.features[word]), examples.classes[word].into()];
+        *numbers.entry(pair).or_insert_with(|| {
+            pairs.push(pair);
+            pairs.len() as u32
+        })
     };
     let sequences: Vec<_> =
         examples.sentences.iter().map(|words| words.clone().map(&mut symbol).chain([END]).collect()).collect();
@@ -62,6 +63,7 @@ fn load(file: &Sections, shape: Shape) -> Result<Box<dyn Labeller>> {
     Ok(assemble(machine, pairs, shape))
 }
 
+/// The last step of a way through the automaton. Its probability is relative to the best of its length.
 #[derive(Clone, Copy)]
 struct Path {
     probability: f32,
@@ -70,35 +72,43 @@ struct Path {
     previous: usize,
 }
 
-impl Labeller for Automaton {
-    fn label(&self, _: Cpu, rows: &mut Rows) -> Vec<Class> {
-        let (mut paths, mut beam) =
-            (vec![Path { probability: 1.0, state: self.machine.start, symbol: END, previous: 0 }], 0..1);
-        let choices = rows
-            .all()
-            .map(|row| &self.symbols[row[0] as usize])
-            .map(|own| if own.is_empty() { &self.symbols[0] } else { own });
-        for symbols in choices.map(Vec::as_slice).chain([&[END][..]]) {
-            for (&symbol, previous) in
-                symbols.iter().flat_map(|symbol| beam.clone().map(move |previous| (symbol, previous)))
-            {
+impl Automaton {
+    /// The symbols that a word with this feature may be.
+    fn choices(&self, feature: u32) -> &[u32] {
+        let own = &self.symbols[feature as usize];
+        if own.is_empty() { &self.symbols[0] } else { own }
+    }
+
+    /// Extends the paths of `beam`, which are the last, by each symbol. Gives the next beam, the best first.
+    fn advance(&self, paths: &mut Vec<Path>, beam: Range<usize>, symbols: &[u32]) -> Range<usize> {
+        for &symbol in symbols {
+            let rivals = paths.len();
+            for previous in beam.clone() {
                 let (chance, state) = self.machine.step(paths[previous].state, symbol);
                 let path = Path { probability: chance * paths[previous].probability, state, symbol, previous };
-                let rivals = paths[beam.end..].iter_mut().rev().take_while(|own| own.symbol == symbol);
-                match rivals.into_iter().find(|own| own.state == state) {
+                match paths[rivals..].iter_mut().find(|rival| rival.state == state) {
                     Some(rival) if rival.probability < path.probability => *rival = path,
                     Some(_) => {}
                     None => paths.push(path),
                 }
             }
-            paths[beam.end..].sort_by(|a, b| b.probability.total_cmp(&a.probability));
-            let top = paths[beam.end].probability.max(f32::MIN_POSITIVE);
-            paths[beam.end..].iter_mut().for_each(|path| path.probability /= top);
-            beam = beam.end
-                ..beam.end
-                    + 1
-                    + paths[beam.end + 1..].iter().take(BEAM - 1).filter(|own| own.probability > MARGIN).count();
-            paths.truncate(beam.end);
+        }
+        let new = &mut paths[beam.end..];
+        new.sort_by(|a, b| b.probability.total_cmp(&a.probability));
+        let top = new[0].probability.max(f32::MIN_POSITIVE);
+        new.iter_mut().for_each(|path| path.probability /= top);
+        let kept = 1 + new[1..].iter().take(BEAM - 1).filter(|path| path.probability > MARGIN).count();
+        paths.truncate(beam.end + kept);
+        beam.end..paths.len()
+    }
+}
+
+impl Labeller for Automaton {
+    fn label(&self, _: Cpu, rows: &mut Rows) -> Vec<Class> {
+        let mut paths = vec![Path { probability: 1.0, state: self.machine.start, symbol: END, previous: 0 }];
+        let mut beam = 0..1;
+        for symbols in rows.all().map(|row| self.choices(row[0])).chain([&[END][..]]) {
+            beam = self.advance(&mut paths, beam, symbols);
         }
         let back =
             std::iter::successors(Some(paths[beam.start]), |path| Some(paths[path.previous])).skip(1).take(rows.len());
@@ -113,16 +123,19 @@ impl Labeller for Automaton {
     }
 
     fn rules(&self, names: &Names) -> String {
-        let (mut text, first) =
-            ("# State, symbol, next state and count. It starts in state 0.\n".to_owned(), self.machine.start);
-        for (state, arc) in (first..self.machine.states())
-            .flat_map(|state| self.machine.arcs(state).iter().map(move |arc| (state, arc)))
-        {
-            let pair = arc.symbol.checked_sub(1).map(|own| self.pairs[own as usize]);
-            let symbol = pair.map_or("end".into(), |[feature, class]| {
-                format!("{}/{}", (names.feature)(feature), (names.class)(class as Class))
-            });
-            text += &format!("{} {symbol} {} {}\n", state - first, arc.next - first, arc.count);
+        let name = |symbol: u32| {
+            if symbol == END {
+                return "end".to_owned();
+            }
+            let [feature, class] = self.pairs[symbol as usize - 1];
+            format!("{}/{}", (names.feature)(feature), (names.class)(class as Class))
+        };
+        let mut text = "# State, symbol, next state and count. It starts in state 0.\n".to_owned();
+        let first = self.machine.start;
+        for state in first..self.machine.states() {
+            for arc in self.machine.arcs(state) {
+                text += &format!("{} {} {} {}\n", state - first, name(arc.symbol), arc.next - first, arc.count);
+            }
         }
         text
     }

@@ -1,6 +1,7 @@
 //! A linear-chain conditional random field (Lafferty, McCallum and Pereira 2001), learned a sentence at a time.
 
 use fastrand::Rng;
+use smallvec::{SmallVec, smallvec};
 
 use super::examples::{Class, Examples, Kept, Rows};
 use super::weights::{Packed, Weights};
@@ -34,8 +35,8 @@ const TRANSITION_RATE: f32 = 0.1;
 /// So low that it never wins.
 const NEVER: f32 = -1e9;
 
-/// The weight of each class after each other, with a row for the earlier one. The row after the classes is for the first
-/// word of a sentence.
+/// The weight of each class after each other, with a row for the earlier one. The row after the classes is for the
+/// first word of a sentence.
 fn transitions(classes: usize) -> Matrix {
     Matrix::zeros(classes + 1, padded(classes))
 }
@@ -44,51 +45,71 @@ fn transitions(classes: usize) -> Matrix {
 #[derive(Default)]
 struct Lattice {
     /// A row for each word: first its scores, and afterwards the gradient of the loss by those.
-    pub scores: Matrix,
+    scores: Matrix,
     /// The gradient by the transitions, which adds up until it is cleared.
-    pub gradient: Matrix,
+    gradient: Matrix,
+    /// The exponential of each transition's weight.
     factors: Matrix,
     forward: Matrix,
     backward: Matrix,
+    /// What each word's forward row was divided by.
+    totals: Vec<f32>,
+    /// One row of scratch.
+    reaching: Vec<f32>,
+}
+
+/// Most classes are all but impossible at any one word, and are left out of the sums.
+fn likely(probabilities: &[f32]) -> SmallVec<[usize; 32]> {
+    (0..probabilities.len()).filter(|&class| probabilities[class] > 1e-7).collect()
 }
 
 impl Lattice {
-    pub fn set_transitions(&mut self, transitions: &Matrix) {
+    fn set_transitions(&mut self, transitions: &Matrix) {
         self.factors.clone_from(transitions);
         self.factors.values.iter_mut().for_each(|weight| *weight = weight.exp());
         self.gradient.reset(transitions.rows(), transitions.columns());
     }
 
     /// Finds the gradient of minus the log probability of the gold classes.
-    pub fn differentiate(&mut self, cpu: Cpu, gold: &[Class]) {
-        let Self { scores, gradient, factors, forward, backward } = self;
-        let (words, classes, columns) = (gold.len(), factors.rows() - 1, factors.columns());
-        forward.reset(words, columns);
-        backward.reset(words, columns);
-        let (mut reaching, mut totals) = (factors.row(classes).to_vec(), Vec::with_capacity(words));
-        // Most classes are all but impossible at any one word, and are left out of the sums.
-        let likely =
-            |row: &[f32]| (0..classes).filter(|&class| row[class] > 1e-7).collect::<smallvec::SmallVec<[_; 32]>>();
+    fn differentiate(&mut self, cpu: Cpu, gold: &[Class]) {
+        self.sum_forwards(cpu);
+        self.sum_backwards(cpu, gold);
+    }
+
+    /// Fills `forward`, and leaves each word's scores as probabilities.
+    fn sum_forwards(&mut self, cpu: Cpu) {
+        let Self { scores, factors, forward, totals, reaching, .. } = self;
+        let (words, classes) = (scores.rows(), factors.rows() - 1);
+        forward.reset(words, factors.columns());
+        totals.clear();
+        factors.row(classes).clone_into(reaching);
         for word in 0..words {
             let own = scores.row_mut(word);
             cpu.log_softmax(own, classes);
             cpu.scaled_exp(own, 1.0);
-            cpu.multiply(&mut reaching, own);
-            totals.push(cpu.sum(&reaching).max(f32::MIN_POSITIVE));
-            cpu.scale_into(forward.row_mut(word), 1.0 / totals[word], &reaching);
+            cpu.multiply(reaching, own);
+            totals.push(cpu.sum(reaching).max(f32::MIN_POSITIVE));
+            cpu.scale_into(forward.row_mut(word), 1.0 / totals[word], reaching);
             reaching.fill(0.0);
-            let here = forward.row(word);
-            likely(here).into_iter().for_each(|class| cpu.add_scaled(&mut reaching, here[class], factors.row(class)));
+            let here = &forward.row(word)[..classes];
+            likely(here).into_iter().for_each(|class| cpu.add_scaled(reaching, here[class], factors.row(class)));
         }
+    }
+
+    /// Fills `backward`, and with it the gradients: the expected counts less the gold ones.
+    fn sum_backwards(&mut self, cpu: Cpu, gold: &[Class]) {
+        let Self { scores, gradient, factors, forward, backward, totals, reaching } = self;
+        let (words, classes) = (gold.len(), factors.rows() - 1);
+        backward.reset(words, factors.columns());
         backward.row_mut(words - 1).fill(1.0);
         for word in (0..words).rev() {
             // What follows a transition into this word.
-            cpu.scale_into(&mut reaching, 1.0 / totals[word], scores.row(word));
-            cpu.multiply(&mut reaching, backward.row(word));
-            let sources = if word == 0 { smallvec::smallvec![classes] } else { likely(forward.row(word - 1)) };
+            cpu.scale_into(reaching, 1.0 / totals[word], scores.row(word));
+            cpu.multiply(reaching, backward.row(word));
+            let sources = if word == 0 { smallvec![classes] } else { likely(&forward.row(word - 1)[..classes]) };
             for class in sources {
                 let chance = if word == 0 { 1.0 } else { forward.row(word - 1)[class] };
-                let onward = add_pairs(cpu, gradient.row_mut(class), chance, factors.row(class), &reaching);
+                let onward = add_pairs(cpu, gradient.row_mut(class), chance, factors.row(class), reaching);
                 if word > 0 {
                     backward.row_mut(word - 1)[class] = onward;
                 }
@@ -153,6 +174,14 @@ struct Crf {
     transitions: Matrix,
 }
 
+/// Moves each weight against its gradient, the less the more it has moved before.
+fn adagrad(weights: &mut [f32], squares: &mut [f32], gradients: &[f32], rate: f32) {
+    for ((weight, square), gradient) in weights.iter_mut().zip(squares).zip(gradients) {
+        *square += gradient * gradient;
+        *weight -= rate * gradient / square.sqrt();
+    }
+}
+
 fn train(examples: &Examples, kept: &mut Kept, job: Job) -> Result<Box<dyn Labeller>> {
     examples.refuse_history("crf")?;
     let epochs = job.options.chosen(&EPOCHS).unwrap_or(USUAL_EPOCHS);
@@ -167,24 +196,15 @@ fn train(examples: &Examples, kept: &mut Kept, job: Job) -> Result<Box<dyn Label
             let left = 1.0 - (epoch * batches + number) as f32 / (epochs * batches) as f32;
             lattice.set_transitions(&transitions);
             for words in sentences {
-                weights.choose(
-                    &examples.features[words.start * width..words.end * width],
-                    DROPOUT,
-                    &mut random,
-                    &mut rows,
-                );
+                let features = &examples.features[words.start * width..words.end * width];
+                weights.choose(features, DROPOUT, &mut random, &mut rows);
                 lattice.scores.reset(words.len(), weights.columns);
                 let each = || rows.chunks_exact(width).enumerate();
                 each().for_each(|(word, rows)| weights.sum(job.cpu, rows, lattice.scores.row_mut(word)));
                 lattice.differentiate(job.cpu, &examples.classes[words.clone()]);
                 each().for_each(|(word, rows)| weights.step(job.cpu, rows, lattice.scores.row(word), RATE * left));
             }
-            for ((weight, square), gradient) in
-                transitions.values.iter_mut().zip(&mut squares).zip(&*lattice.gradient.values)
-            {
-                *square += gradient * gradient;
-                *weight -= TRANSITION_RATE * left * gradient / f32::sqrt(*square);
-            }
+            adagrad(&mut transitions.values, &mut squares, &lattice.gradient.values, TRANSITION_RATE * left);
             job.each_of(epochs * batches).done()?;
         }
     }
@@ -192,8 +212,8 @@ fn train(examples: &Examples, kept: &mut Kept, job: Job) -> Result<Box<dyn Label
 }
 
 fn load(file: &Sections, shape: Shape) -> Result<Box<dyn Labeller>> {
-    let (weights, values, mut transitions) =
-        (Packed::load(file, shape)?, file.floats("transitions")?, transitions(shape.classes));
+    let (weights, values) = (Packed::load(file, shape)?, file.floats("transitions")?);
+    let mut transitions = transitions(shape.classes);
     require(values.len() == transitions.values.len(), "transitions")?;
     transitions.values.copy_from_slice(&values);
     Ok(Box::new(Crf { weights, transitions }))

@@ -9,6 +9,7 @@ use super::templates::{Template, Templates};
 use super::{Job, Shape};
 use crate::base::error::{Error, Result};
 use crate::classify::linear::mix;
+use crate::numeric::vector::argmax;
 use crate::syntax::chunks::Table;
 
 pub type Class = u16;
@@ -76,24 +77,45 @@ impl Examples {
         &self.features[word * self.width..][..self.width]
     }
 
+    /// The number of every word.
+    pub fn words(&self) -> Range<u32> {
+        0..self.len() as u32
+    }
+
+    /// A word's feature under one template.
+    pub fn feature(&self, word: u32, template: usize) -> u32 {
+        self.features[word as usize * self.width + template]
+    }
+
+    pub fn class(&self, word: u32) -> Class {
+        self.classes[word as usize]
+    }
+
+    /// Sorts words by their feature under one template, and gives each feature with its words, in their old order.
+    pub fn branches<'a>(&'a self, words: &'a mut [u32], template: usize) -> impl Iterator<Item = (u32, &'a mut [u32])> {
+        let feature = move |word: u32| self.feature(word, template);
+        words.sort_by_key(|&word| feature(word));
+        words.chunk_by_mut(move |&a, &b| feature(a) == feature(b)).map(move |same| (feature(same[0]), same))
+    }
+
     /// The template of a feature.
-    pub fn place(&self, feature: u32) -> usize {
+    pub fn template(&self, feature: u32) -> usize {
         self.firsts[feature as usize] % self.width
     }
 
     /// How many of these words have each class.
     pub fn tally(&self, words: impl IntoIterator<Item = u32>) -> Vec<u32> {
         let mut counts = vec![0; self.class_count];
-        words.into_iter().for_each(|word| counts[usize::from(self.classes[word as usize])] += 1);
+        words.into_iter().for_each(|word| counts[usize::from(self.class(word))] += 1);
         counts
     }
 
     /// For a learner that weighs whole sequences of classes, and so cannot have them in its features.
     pub fn refuse_history(&self, learner: &str) -> Result<()> {
-        match self.has_history {
-            true => Err(Error::usage(format!("{learner} relates classes itself; leave `class` out of its features"))),
-            false => Ok(()),
+        if self.has_history {
+            return Err(Error::usage(format!("{learner} relates classes itself; leave `class` out of its features")));
         }
+        Ok(())
     }
 
     /// The shape of a model that has kept these features.
@@ -103,14 +125,14 @@ impl Examples {
 }
 
 /// The class with the greatest count. Of equals it is the first, and so the most frequent in training.
-pub fn majority<T: PartialOrd>(counts: &[T]) -> Class {
-    (0..counts.len()).reduce(|best, class| if counts[class] > counts[best] { class } else { best }).unwrap_or(0)
-        as Class
+pub fn majority<T: PartialOrd + Copy>(counts: &[T]) -> Class {
+    argmax(counts) as Class
 }
 
 /// The features that a model needs, numbered afresh from 1.
 pub struct Kept {
     numbers: Vec<u32>,
+    /// For each of the new numbers, the feature of the examples.
     pub originals: Vec<u32>,
 }
 
@@ -135,6 +157,7 @@ pub struct Rows<'a> {
     numbers: &'a Numbers,
     keys: Vec<u64>,
     features: Vec<u32>,
+    /// The templates whose features must be looked up again for each choice of earlier classes.
     with_history: Vec<usize>,
 }
 

@@ -44,13 +44,11 @@ impl Trie {
         let (counts, mut children) = (examples.tally(words.iter().copied()), Vec::new());
         let class = majority(&counts).into();
         if depth < self.order.len() && counts[class as usize] < words.len() as u32 {
-            let template = self.order[depth] as usize;
-            let feature = |word: u32| examples.row(word as usize)[template];
-            words.sort_unstable_by_key(|&word| feature(word));
-            for same in words.chunk_by_mut(|&a, &b| feature(a) == feature(b)) {
+            for (feature, same) in examples.branches(words, self.order[depth] as usize) {
                 let child = self.grow(examples, same, depth + 1, kept);
+                // A leaf that repeats its parent says nothing.
                 if child.class != class || child.children[0] < child.children[1] {
-                    children.push(Node { feature: kept.number(feature(same[0])), ..child });
+                    children.push(Node { feature: kept.number(feature), ..child });
                 }
             }
         }
@@ -65,7 +63,7 @@ fn train(examples: &Examples, kept: &mut Kept, job: Job) -> Result<Box<dyn Label
     let (ratios, mut order) = (gain_ratios(examples, job)?, (0..examples.width as u32).collect::<Vec<_>>());
     order.sort_by(|&a, &b| ratios[b as usize].total_cmp(&ratios[a as usize]));
     let mut trie = Trie { order, nodes: Vec::new() };
-    let root = trie.grow(examples, &mut (0..examples.len() as u32).collect::<Vec<_>>(), 0, kept);
+    let root = trie.grow(examples, &mut Vec::from_iter(examples.words()), 0, kept);
     trie.nodes.push(root);
     job.done().map(|()| Box::new(trie) as _)
 }

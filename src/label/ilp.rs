@@ -29,6 +29,7 @@ struct Search<'a> {
     class: Class,
     /// The most specific clause, the rarest literal first.
     literals: Vec<u32>,
+    /// The best clause so far with its new positives, and its score.
     best: Option<(Vec<u32>, Vec<u32>)>,
     score: usize,
     nodes: usize,
@@ -42,8 +43,7 @@ impl Search<'_> {
         self.nodes += 1;
         let examples = self.examples;
         let allowed = room.min((positives.len() as f64 * NOISE) as usize);
-        let negatives =
-            self.postings.meeting(examples, clause).filter(|&word| examples.classes[word as usize] != self.class);
+        let negatives = self.postings.meeting(examples, clause).filter(|&word| examples.class(word) != self.class);
         let negatives = negatives.take(allowed + 1).count();
         if negatives <= allowed {
             self.score = positives.len() - negatives - clause.len();
@@ -51,8 +51,8 @@ impl Search<'_> {
         }
         for place in next..self.literals.len() {
             if negatives > 0 && clause.len() < MOST_LITERALS && self.nodes < MOST_NODES {
-                let (literal, template) = (self.literals[place], examples.place(self.literals[place]));
-                let fewer = positives.iter().copied().filter(|&word| examples.row(word as usize)[template] == literal);
+                let (literal, template) = (self.literals[place], examples.template(self.literals[place]));
+                let fewer = positives.iter().copied().filter(|&word| examples.feature(word, template) == literal);
                 clause.push(literal);
                 self.visit(clause, fewer.collect(), place + 1);
                 clause.pop();
@@ -73,7 +73,7 @@ fn train(examples: &Examples, kept: &mut Kept, job: Job) -> Result<Box<dyn Label
         let mut search = Search { examples, postings: &postings, class, literals, best: None, score: 0, nodes: 0 };
         for first in 0..examples.width {
             let mut clause = vec![search.literals[first]];
-            let is_new = |&word: &u32| examples.classes[word as usize] == class && !is_covered[word as usize];
+            let is_new = |&word: &u32| examples.class(word) == class && !is_covered[word as usize];
             let positives = postings.meeting(examples, &clause).filter(is_new).collect();
             search.visit(&mut clause, positives, first + 1);
         }
@@ -86,11 +86,7 @@ fn train(examples: &Examples, kept: &mut Kept, job: Job) -> Result<Box<dyn Label
     // Clauses for different classes can overlap. The more reliable one decides.
     rules.sort_by(|a, b| confidence(b.right, b.covered).total_cmp(&confidence(a.right, a.covered)));
     // What no clause covers goes by its first template alone.
-    let mut left: Vec<_> = (0..examples.len() as u32).filter(|&word| !is_covered[word as usize]).collect();
-    let first = |word: u32| examples.row(word as usize)[0];
-    left.sort_by_key(|&word| first(word));
-    rules.extend(
-        left.chunk_by(|&a, &b| first(a) == first(b)).map(|same| Rule::over(examples, vec![first(same[0])], same)),
-    );
+    let mut left: Vec<_> = examples.words().filter(|&word| !is_covered[word as usize]).collect();
+    rules.extend(examples.branches(&mut left, 0).map(|(feature, same)| Rule::over(examples, vec![feature], same)));
     Ok(Rules::finish(rules, false, examples, kept))
 }

@@ -33,6 +33,10 @@ pub struct Machine {
 }
 
 impl Machine {
+    pub fn starting_at(start: u32) -> Self {
+        Self { start, ..Self::default() }
+    }
+
     pub fn add_state(&mut self, simpler: u32, arcs: impl IntoIterator<Item = Arc>) {
         let first = self.arcs.len();
         self.arcs.extend(arcs);
@@ -42,30 +46,29 @@ impl Machine {
     }
 
     /// A state for each context of fewer than `order` symbols, the shortest first. Each sequence ends with [`END`].
-    pub fn of_ngrams(sequences: &[Vec<u32>], order: usize, job: Job) -> Result<(Self, FxHashMap<Vec<u32>, u32>)> {
-        let mut counts = BTreeMap::<(usize, Vec<u32>), FxHashMap<u32, u32>>::new();
-        for padded in sequences.iter().map(|sequence| [&[END], &sequence[..]].concat()) {
+    pub fn of_ngrams(sequences: &[Vec<u32>], order: usize, job: Job) -> Result<Self> {
+        let padded: Vec<_> = sequences.iter().map(|sequence| [&[END], &sequence[..]].concat()).collect();
+        // For each length and context, how often each symbol follows.
+        let mut counts = BTreeMap::<(usize, &[u32]), FxHashMap<u32, u32>>::new();
+        for symbols in &padded {
             job.check()?;
-            for (place, length) in
-                (1..padded.len()).flat_map(|place| (0..order.min(place + 1)).map(move |length| (place, length)))
-            {
-                *counts
-                    .entry((length, padded[place - length..place].to_vec()))
-                    .or_default()
-                    .entry(padded[place])
-                    .or_default() += 1;
+            for place in 1..symbols.len() {
+                for length in 0..order.min(place + 1) {
+                    let following = counts.entry((length, &symbols[place - length..place])).or_default();
+                    *following.entry(symbols[place]).or_default() += 1;
+                }
             }
         }
-        let numbers: FxHashMap<_, _> = counts.keys().map(|(_, context)| context.clone()).zip(0..).collect();
+        let numbers: FxHashMap<_, _> = counts.keys().map(|&(_, context)| context).zip(0..).collect();
         let longest =
             |context: &[u32]| (0..=context.len()).find_map(|cut| numbers.get(&context[cut..]).copied()).unwrap_or(0);
-        let mut machine = Self { start: longest(&[END]), ..Self::default() };
+        let mut machine = Self::starting_at(longest(&[END]));
         for ((_, context), counts) in counts {
             job.check()?;
-            let arc = |(symbol, count)| Arc { symbol, count, next: longest(&[&context[..], &[symbol]].concat()) };
+            let arc = |(symbol, count)| Arc { symbol, count, next: longest(&[context, &[symbol]].concat()) };
             machine.add_state(longest(context.get(1..).unwrap_or_default()), counts.into_iter().map(arc));
         }
-        Ok((machine, numbers))
+        Ok(machine)
     }
 
     pub fn states(&self) -> u32 {
@@ -111,12 +114,9 @@ impl Machine {
 
     pub fn load(file: &Sections) -> Result<Self> {
         let ([start], states) = (file.array::<u32, 1>("start")?, file.records::<[u32; 2]>("states")?);
-        let (arcs, mut machine) = (file.records::<Arc>("arcs")?, Self { start, ..Self::default() });
-        require(
-            arcs.iter().all(|arc| arc.count > 0 && (arc.next as usize) < states.len())
-                && (start as usize) < states.len(),
-            "arcs",
-        )?;
+        let (arcs, mut machine) = (file.records::<Arc>("arcs")?, Self::starting_at(start));
+        let is_state = |state: u32| (state as usize) < states.len();
+        require(is_state(start) && arcs.iter().all(|arc| arc.count > 0 && is_state(arc.next)), "arcs")?;
         for [simpler, end] in states {
             let own = arcs.get(machine.arcs.len()..end as usize).unwrap_or_default();
             require(!own.is_empty() && simpler < machine.states().max(1), "states")?;

@@ -56,8 +56,7 @@ fn train(examples: &Examples, kept: &mut Kept, job: Job) -> Result<Box<dyn Label
             for word in words.clone() {
                 weights.choose(examples.row(word), DROPOUT, &mut random, &mut rows);
                 weights.sum(job.cpu, &rows, &mut scores);
-                job.cpu.log_softmax(&mut scores, examples.class_count);
-                job.cpu.softmax_error(&mut scores, examples.classes[word].into(), 1.0);
+                job.cpu.cross_entropy_error(&mut scores, examples.class_count, examples.classes[word].into(), 1.0);
                 weights.step(job.cpu, &rows, &scores, RATE * (1.0 - epoch as f32 / epochs as f32));
             }
             job.each_of(epochs * order.len()).done()?;

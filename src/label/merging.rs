@@ -23,23 +23,31 @@ impl State {
     fn find(&self, symbol: u32) -> Result<usize, usize> {
         self.arcs.binary_search_by_key(&symbol, |arc| arc.symbol)
     }
+
+    /// Adds an arc's count to the arc with its symbol, which is made if there is none, and gives that one.
+    fn add(&mut self, arc: Arc) -> Arc {
+        let place = self.find(arc.symbol).unwrap_or_else(|place| {
+            self.arcs.insert(place, Arc { count: 0, ..arc });
+            place
+        });
+        self.arcs[place].count += arc.count;
+        self.total += arc.count;
+        self.arcs[place]
+    }
 }
 
+/// A state for each prefix of the sequences. [`END`] leads back to the root.
 fn prefix_tree(sequences: &[Vec<u32>]) -> Vec<State> {
     let mut states = vec![State::default()];
     for sequence in sequences {
-        sequence.iter().fold(0, |state, &symbol| {
+        let mut state = 0;
+        for &symbol in sequence {
             let next = if symbol == END { 0 } else { states.len() as u32 };
-            let own: &mut State = &mut states[state];
-            let arc = own.find(symbol).unwrap_or_else(|place| {
-                own.arcs.insert(place, Arc { symbol, count: 0, next });
-                place
-            });
-            (own.arcs[arc].count, own.total) = (own.arcs[arc].count + 1, own.total + 1);
-            let next = own.arcs[arc].next as usize;
-            states.resize_with(states.len().max(next + 1), State::default);
-            next
-        });
+            state = states[state].add(Arc { symbol, count: 1, next }).next as usize;
+            if state == states.len() {
+                states.push(State::default());
+            }
+        }
     }
     states
 }
@@ -72,31 +80,32 @@ fn fold(states: &mut [State], kept: u32, new: u32, mut changed: impl FnMut(u32, 
     while let Some([kept, new]) = pending.pop() {
         for arc in std::mem::take(&mut states[new as usize].arcs) {
             let own = &mut states[kept as usize];
-            own.total += arc.count;
-            let place = own.find(arc.symbol).inspect(|&place| {
-                own.arcs[place].count += arc.count;
-                pending.extend(Some([own.arcs[place].next, arc.next]).filter(|_| arc.symbol != END));
-            });
-            let place = place.unwrap_or_else(|place| {
-                own.arcs.insert(place, arc);
-                place
-            });
+            let sum = own.add(arc);
+            // Where both had an arc with this symbol, what they lead to is folded in turn.
+            if sum.next != arc.next {
+                pending.push([sum.next, arc.next]);
+            }
             if own.is_kept {
-                changed(kept, own.arcs[place]);
+                changed(kept, sum);
             }
         }
     }
 }
 
-/// Each sequence ends with [`END`]. The states before the start are a bigram model to back off to.
-pub fn learn(sequences: &[Vec<u32>], threshold: f64, job: Job) -> Result<Machine> {
-    let (mut states, (bigrams, contexts)) = (prefix_tree(sequences), Machine::of_ngrams(sequences, 2, job)?);
-    // The kept states with the symbol that leads to each, and the arcs to the rest, the most frequent first.
-    let (mut kept, mut by_symbol) =
-        (vec![(0, END)], vec![Vec::new(); bigrams.arcs(0).last().map_or(0, |arc| arc.symbol) as usize + 1]);
+/// The states of a prefix tree after merging.
+struct Merged {
+    states: Vec<State>,
+    /// The states that were kept, the root first, each with the symbol that leads to it.
+    kept: Vec<(u32, u32)>,
+    /// The same but for the root, by that symbol.
+    by_symbol: Vec<Vec<u32>>,
+}
+
+/// Keeps or folds each state that a kept one leads to, that of the most frequent arc first.
+fn merge(mut states: Vec<State>, symbols: usize, threshold: f64, job: Job) -> Result<Merged> {
+    let (mut kept, mut by_symbol, mut pending) = (vec![(0, END)], vec![Vec::new(); symbols], Vec::new());
     let entry = |state: u32, arc: Arc| (arc.count, Reverse((state, arc.symbol)));
-    let (mut fringe, mut pending) =
-        (states[0].arcs.iter().map(|&arc| entry(0, arc)).collect::<BinaryHeap<_>>(), Vec::new());
+    let mut fringe: BinaryHeap<_> = states[0].arcs.iter().map(|&arc| entry(0, arc)).collect();
     states[0].is_kept = true;
     while let Some((_, Reverse((parent, symbol)))) = fringe.pop() {
         job.check()?;
@@ -105,25 +114,32 @@ pub fn learn(sequences: &[Vec<u32>], threshold: f64, job: Job) -> Result<Machine
         if states[new as usize].is_kept {
             continue;
         }
-        let costs = by_symbol[symbol as usize].iter().map(|&own| (cost(&states, own, new, &mut pending), own));
-        let is_full = by_symbol[symbol as usize].len() >= MOST_COMPARED;
-        match costs.min_by(|a, b| a.0.total_cmp(&b.0)).filter(|&(cost, _)| cost < threshold || is_full) {
-            Some((_, own)) => {
-                states[parent as usize].arcs[place].next = own;
-                fold(&mut states, own, new, |state, arc| fringe.push(entry(state, arc)));
+        let rivals = &mut by_symbol[symbol as usize];
+        let costs = rivals.iter().map(|&rival| (cost(&states, rival, new, &mut pending), rival));
+        match costs.min_by(|a, b| a.0.total_cmp(&b.0)) {
+            Some((cost, rival)) if cost < threshold || rivals.len() >= MOST_COMPARED => {
+                states[parent as usize].arcs[place].next = rival;
+                fold(&mut states, rival, new, |state, arc| fringe.push(entry(state, arc)));
             }
-            None => {
+            _ => {
                 states[new as usize].is_kept = true;
                 fringe.extend(states[new as usize].arcs.iter().map(|&arc| entry(new, arc)));
-                by_symbol[symbol as usize].push(new);
+                rivals.push(new);
                 kept.push((new, symbol));
             }
         }
     }
+    Ok(Merged { states, kept, by_symbol })
+}
+
+/// Each sequence ends with [`END`]. The states before the start are a bigram model to back off to.
+pub fn learn(sequences: &[Vec<u32>], threshold: f64, job: Job) -> Result<Machine> {
+    let bigrams = Machine::of_ngrams(sequences, 2, job)?;
+    let symbols = bigrams.arcs(0).last().map_or(0, |arc| arc.symbol) as usize + 1;
+    let Merged { states, kept, by_symbol } = merge(prefix_tree(sequences), symbols, threshold, job)?;
     let (first, mut numbers) = (bigrams.states(), vec![0; states.len()]);
     (first..).zip(&kept).for_each(|(number, &(state, _))| numbers[state as usize] = number);
-    let mut machine = Machine::default();
-    machine.start = first;
+    let mut machine = Machine::starting_at(first);
     // After backing off, it goes on from the first state that the symbol leads to.
     let onward = |arc: &Arc| Arc {
         next: by_symbol[arc.symbol as usize].first().map_or(first, |&own| numbers[own as usize]),
@@ -131,8 +147,9 @@ pub fn learn(sequences: &[Vec<u32>], threshold: f64, job: Job) -> Result<Machine
     };
     (0..first).for_each(|state| machine.add_state(0, bigrams.arcs(state).iter().map(onward)));
     for (state, symbol) in kept {
+        let (_, after_symbol) = bigrams.step(0, symbol);
         let arcs = states[state as usize].arcs.iter().map(|arc| Arc { next: numbers[arc.next as usize], ..*arc });
-        machine.add_state(contexts[&vec![symbol]], arcs);
+        machine.add_state(after_symbol, arcs);
     }
     job.done().map(|()| machine)
 }

@@ -10,12 +10,15 @@ mod allis;
 mod automaton;
 pub mod crf;
 pub mod examples;
-mod gain;
+pub mod folds;
+pub mod gain;
 pub mod ib1;
-mod igtree;
+pub mod igtree;
 pub mod ilp;
+mod job;
 pub mod machine;
 mod maxent;
+mod memory;
 pub mod merging;
 mod mvdm;
 mod numbers;
@@ -31,12 +34,11 @@ mod tree;
 mod weights;
 
 use crate::base::error::Result;
-use crate::base::options::Options;
-use crate::base::threads::Watch;
 use crate::format::container::{Sections, Writer};
 use crate::numeric::simd::Cpu;
 use crate::syntax::schemes::Scheme;
 use examples::{Class, Examples, Kept, Rows};
+pub use job::Job;
 
 pub const LEARNERS: &[&Learner] = &[
     &crf::CRF,
@@ -53,6 +55,7 @@ pub const LEARNERS: &[&Learner] = &[
     &ilp::ILP,
 ];
 
+/// A way to learn, and what it looks at by default.
 pub struct Learner {
     pub name: &'static str,
     /// Its templates, unless the user gives others.
@@ -75,6 +78,7 @@ impl Learner {
 
 /// What a learner has learned.
 pub trait Labeller: Send + Sync {
+    /// The class of each of one or more words.
     fn label(&self, cpu: Cpu, rows: &mut Rows) -> Vec<Class>;
 
     /// The log probability of these classes. A learner without probabilities gives minus its disagreements.
@@ -98,48 +102,8 @@ pub struct Shape {
     pub width: usize,
 }
 
+/// The words for a model's numbers.
 pub struct Names<'a> {
     pub feature: &'a dyn Fn(u32) -> String,
     pub class: &'a dyn Fn(Class) -> String,
-}
-
-/// A part of a training call.
-#[derive(Clone, Copy)]
-pub struct Job<'a> {
-    pub options: &'a Options,
-    pub cpu: Cpu,
-    watch: &'a Watch,
-    share: f64,
-}
-
-impl<'a> Job<'a> {
-    pub fn new(options: &'a Options, watch: &'a Watch) -> Self {
-        Self { options, cpu: Cpu::new(options), watch, share: 1.0 }
-    }
-
-    pub fn with<'b>(self, options: &'b Options) -> Job<'b>
-    where
-        'a: 'b,
-    {
-        Job { options, ..self }
-    }
-
-    pub fn part(self, share: f64) -> Self {
-        Self { share: self.share * share, ..self }
-    }
-
-    /// One of so many equal parts.
-    pub fn each_of(self, parts: usize) -> Self {
-        self.part(1.0 / parts.max(1) as f64)
-    }
-
-    /// Records that this part is done. Fails once the call is cancelled.
-    pub fn done(self) -> Result<()> {
-        self.watch.advance(self.share)
-    }
-
-    /// Fails once the call is cancelled.
-    pub fn check(self) -> Result<()> {
-        self.watch.advance(0.0)
-    }
 }

@@ -1,45 +1,72 @@
 //! Exact nearest neighbours under the modified value difference metric: δ(a, b) = ½ Σ |P(class | a) − P(class | b)|.
 
 use super::examples::UNKNOWN;
-use super::ib1::{Memory, Nearest};
+use super::memory::{Memory, Nearest};
 
 pub struct Mvdm {
     /// For each feature, the classes that it occurs with and their probabilities.
     shares: Vec<Vec<(usize, f32)>>,
-    /// For each row and column, the next row that differs in this column or an earlier one.
-    skips: Vec<u32>,
+    /// Row after row, since the search reads along rows and leaves each early.
+    cells: Vec<Cell>,
+}
+
+/// One column of a stored row.
+#[derive(Clone, Copy)]
+struct Cell {
+    feature: u32,
+    /// The next row that differs in this column or an earlier one.
+    skip: u32,
+}
+
+fn shares(memory: &Memory) -> Vec<Vec<(usize, f32)>> {
+    let mut shares = vec![Vec::<(usize, f32)>::new(); memory.shape.features];
+    for (row, class) in memory.classes.iter().copied().map(usize::from).enumerate() {
+        for feature in memory.row(row) {
+            let own = &mut shares[feature as usize];
+            match own.binary_search_by_key(&class, |&(known, _)| known) {
+                Ok(place) => own[place].1 += 1.0,
+                Err(place) => own.insert(place, (class, 1.0)),
+            }
+        }
+    }
+    for own in &mut shares {
+        let total: f32 = own.iter().map(|(_, count)| count).sum();
+        own.iter_mut().for_each(|(_, count)| *count /= total);
+    }
+    shares
+}
+
+fn cells(memory: &Memory) -> Vec<Cell> {
+    let (rows, width) = (memory.len(), memory.shape.width);
+    let mut cells = Vec::with_capacity(rows * width);
+    (0..rows).for_each(|row| cells.extend(memory.row(row).map(|feature| Cell { feature, skip: row as u32 + 1 })));
+    for next in (1..rows).rev() {
+        let (own, of_next) = cells[(next - 1) * width..].split_at_mut(width);
+        for (cell, below) in own.iter_mut().zip(of_next).take_while(|(cell, below)| cell.feature == below.feature) {
+            cell.skip = below.skip;
+        }
+    }
+    cells
+}
+
+/// The first row that does not sort before the query.
+fn place_of(memory: &Memory, query: &[u32]) -> usize {
+    let (mut start, mut end) = (0, memory.len());
+    while start < end {
+        let middle = (start + end) / 2;
+        (start, end) = if memory.row(middle).lt(query.iter().copied()) { (middle + 1, end) } else { (start, middle) };
+    }
+    start
 }
 
 impl Mvdm {
     pub fn new(memory: &Memory) -> Self {
-        let (rows, width) = (memory.classes.len(), memory.order.len());
-        let (mut shares, mut skips) = (vec![Vec::new(); memory.shape.features], vec![rows as u32; rows * width]);
-        for row in (0..rows).rev() {
-            let (class, mut differs) = (usize::from(memory.classes[row]), false);
-            for (column, &feature) in memory.row(row).iter().enumerate() {
-                let own: &mut Vec<(usize, f32)> = &mut shares[feature as usize];
-                match own.iter_mut().find(|(known, _)| *known == class) {
-                    Some((_, count)) => *count += 1.0,
-                    None => own.push((class, 1.0)),
-                }
-                if row + 1 < rows {
-                    differs |= memory.row(row + 1)[column] != feature;
-                    skips[row * width + column] =
-                        if differs { row as u32 + 1 } else { skips[(row + 1) * width + column] };
-                }
-            }
-        }
-        for own in &mut shares {
-            let total: f32 = own.iter().map(|(_, count)| count).sum();
-            own.iter_mut().for_each(|(_, count)| *count /= total);
-            own.sort_by_key(|&(class, _)| class);
-        }
-        Self { shares, skips }
+        Self { shares: shares(memory), cells: cells(memory) }
     }
 
     /// Offers every row that can vote. Rows that begin alike are ruled out together.
     pub fn search(&self, memory: &Memory, query: &[u32], nearest: &mut Nearest) {
-        let (rows, width, classes) = (memory.classes.len(), query.len(), memory.shape.classes);
+        let (rows, width, classes) = (memory.len(), query.len(), memory.shape.classes);
         let mut own = vec![0.0; width * classes];
         for (column, &feature) in query.iter().enumerate() {
             self.shares[feature as usize].iter().for_each(|&(class, share)| own[column * classes + class] = share);
@@ -55,22 +82,19 @@ impl Mvdm {
             }
         };
         // Starting where the query would be sorted gives a tight bound early.
-        let (mut start, mut end) = (0, rows);
-        while start < end {
-            let middle = (start + end) / 2;
-            (start, end) = if memory.row(middle) < query { (middle + 1, end) } else { (start, middle) };
-        }
+        let start = place_of(memory, query);
+        // The feature that each column had last, and its difference.
         let mut last = vec![(u32::MAX, 0); width];
         for (mut row, end) in [(start, rows), (0, start)] {
             'rows: while row < end {
                 let mut distance = 0;
-                for (column, &feature) in memory.row(row).iter().enumerate() {
+                for (column, &Cell { feature, skip }) in self.cells[row * width..][..width].iter().enumerate() {
                     if last[column].0 != feature {
                         last[column] = (feature, difference(column, feature));
                     }
                     distance += last[column].1;
                     if distance > nearest.bound() {
-                        row = self.skips[row * width + column] as usize;
+                        row = skip as usize;
                         continue 'rows;
                     }
                 }

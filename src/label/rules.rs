@@ -53,9 +53,9 @@ impl Postings {
     /// The words that meet one or more conditions.
     pub fn meeting<'a>(&'a self, examples: &'a Examples, conditions: &[u32]) -> impl Iterator<Item = u32> + use<'a> {
         let rarest = conditions.iter().min_by_key(|&&own| examples.counts[own as usize]).map_or(0, |&own| own as usize);
-        let tests: Vec<_> = conditions.iter().map(|&feature| (examples.place(feature), feature)).collect();
+        let tests: Vec<_> = conditions.iter().map(|&feature| (examples.template(feature), feature)).collect();
         let meets =
-            move |&word: &u32| tests.iter().all(|&(place, feature)| examples.row(word as usize)[place] == feature);
+            move |&word: &u32| tests.iter().all(|&(template, feature)| examples.feature(word, template) == feature);
         self.words[self.starts[rarest]..self.starts[rarest + 1]].iter().copied().filter(meets)
     }
 }
@@ -87,7 +87,9 @@ impl Rules {
         let (mut rules, mut tests) = (Vec::new(), Vec::new());
         for Rule { mut conditions, class, right, covered } in list {
             conditions.sort_by_key(|&feature| examples.counts[feature as usize]);
-            tests.extend(conditions.into_iter().map(|feature| [examples.place(feature) as u32, kept.number(feature)]));
+            for feature in conditions {
+                tests.push([examples.template(feature) as u32, kept.number(feature)]);
+            }
             rules.push(Stored { end: tests.len() as u32, class: class.into(), right, covered });
         }
         Self::indexed(rules, tests, votes, examples.shape(kept))
@@ -96,7 +98,7 @@ impl Rules {
     pub fn load(file: &Sections, shape: Shape) -> Result<Box<dyn Labeller>> {
         let (rules, tests) = (file.records::<Stored>("heads")?, file.records::<[u32; 2]>("tests")?);
         let is_known =
-            |&[place, feature]: &[u32; 2]| (place as usize) < shape.width && (feature as usize) < shape.features;
+            |&[template, feature]: &[u32; 2]| (template as usize) < shape.width && (feature as usize) < shape.features;
         require(tests.iter().all(is_known), "tests")?;
         let is_sound =
             |rule: &Stored| (1..=tests.len()).contains(&(rule.end as usize)) && (rule.class as usize) < shape.classes;
@@ -120,7 +122,8 @@ impl Rules {
     }
 
     fn classify(&self, row: &[u32]) -> Class {
-        let matches = |&rule: &u32| self.tests(rule).iter().all(|&[place, feature]| row[place as usize] == feature);
+        let matches =
+            |&rule: &u32| self.tests(rule).iter().all(|&[template, feature]| row[template as usize] == feature);
         let candidates = row.iter().map(|&feature| self.by_feature[feature as usize].iter().copied());
         if !self.votes {
             let first = candidates
@@ -154,10 +157,7 @@ impl Labeller for Rules {
             format!("if {} then {} ({right} of {covered})\n", tests.join(" and "), (names.class)(class as Class))
         };
         let heading = if self.votes { "All the rules that match vote" } else { "The first rule that matches decides" };
-        format!(
-            "# {heading}.\n{}otherwise {}\n",
-            (0..).zip(&self.rules).map(line).collect::<String>(),
-            (names.class)(0)
-        )
+        let lines: String = (0..).zip(&self.rules).map(line).collect();
+        format!("# {heading}.\n{lines}otherwise {}\n", (names.class)(0))
     }
 }

@@ -5,9 +5,8 @@ use fastrand::Rng;
 
 use super::examples::{Class, Examples, Kept, Rows};
 use super::gain::gain_ratios;
-use super::ib1::Memory;
-use super::overlap::Overlap;
-use super::{Job, Labeller, Learner, Shape};
+use super::memory::Memory;
+use super::{Job, Labeller, Learner, Names, Shape};
 use crate::base::error::Result;
 use crate::base::settings::{NEIGHBOURS, SEED};
 use crate::format::container::{Sections, Writer, require};
@@ -38,6 +37,17 @@ struct Map {
 }
 
 impl Map {
+    /// Random units near zero, over these features of the examples.
+    fn new(examples: &Examples, dimensions: &[u32], random: &mut Rng, job: Job) -> Result<Self> {
+        let ratios = gain_ratios(examples, job)?;
+        let size = |&feature: &u32| ratios[examples.template(feature)].sqrt() as f32;
+        let sizes: Vec<_> = [0.0].into_iter().chain(dimensions.iter().map(size)).collect();
+        let mut units = Matrix::zeros(sizes.len(), UNITS);
+        units.values[UNITS..].iter_mut().for_each(|value| *value = 0.01 * random.f32());
+        Ok(Self { units, sizes, offsets: vec![0.0; UNITS] })
+    }
+
+    /// Brings `offsets` up to date.
     fn measure(&mut self, cpu: Cpu) {
         let (units, offsets) = (&self.units, &mut self.offsets);
         vectorised!(cpu, |simd| for at in steps(simd, UNITS) {
@@ -84,7 +94,6 @@ fn nearest(nearness: &[f32; UNITS]) -> usize {
 struct Som {
     map: Map,
     memory: Memory,
-    index: Overlap,
     /// Where each unit's words start in the memory, and where the last ends.
     starts: Vec<u32>,
     k: usize,
@@ -95,13 +104,11 @@ fn train(examples: &Examples, kept: &mut Kept, job: Job) -> Result<Box<dyn Label
     let mut features: Vec<_> = (1..examples.keys.len() as u32).collect();
     features.sort_by_key(|&feature| std::cmp::Reverse(examples.counts[feature as usize]));
     features.iter().for_each(|&feature| _ = kept.number(feature));
-    let (ratios, mut random) = (gain_ratios(examples, job)?, Rng::with_seed(job.options.get(&SEED)));
-    let size = |&feature: &u32| ratios[examples.place(feature)].sqrt() as f32;
-    let sizes: Vec<_> = [0.0].into_iter().chain(features.iter().take(MOST_DIMENSIONS).map(size)).collect();
-    let mut map = Map { units: Matrix::zeros(sizes.len(), UNITS), sizes, offsets: vec![0.0; UNITS] };
-    map.units.values[UNITS..].iter_mut().for_each(|value| *value = 0.01 * random.f32());
+    let mut random = Rng::with_seed(job.options.get(&SEED));
+    let mut map = Map::new(examples, &features[..features.len().min(MOST_DIMENSIONS)], &mut random, job)?;
     let rows: Vec<_> = examples.features.iter().map(|&feature| kept.number(feature)).collect();
-    let (row, steps) = (|word: usize| &rows[word * examples.width..][..examples.width], STEPS.min(20 * examples.len()));
+    let row = |word: usize| &rows[word * examples.width..][..examples.width];
+    let steps = STEPS.min(20 * examples.len());
     for step in 0..steps {
         map.learn(job.cpu, row(random.usize(..examples.len())), step as f32 / steps as f32);
         job.each_of(steps).done()?;
@@ -111,30 +118,23 @@ fn train(examples: &Examples, kept: &mut Kept, job: Job) -> Result<Box<dyn Label
     let mut starts = vec![0; UNITS + 1];
     units.iter().for_each(|&unit| starts[unit as usize + 1] += 1);
     (0..UNITS).for_each(|unit| starts[unit + 1] += starts[unit]);
-    let memory = Memory::new(examples, kept, |word| units[word], job)?;
-    Ok(Box::new(Som {
-        map,
-        index: Overlap::new(&memory),
-        memory,
-        starts,
-        k: job.options.chosen(&NEIGHBOURS).unwrap_or(1),
-    }))
+    let memory = Memory::new(examples, kept, |word| units[word as usize], job)?;
+    Ok(Box::new(Som { map, memory, starts, k: job.options.chosen(&NEIGHBOURS).unwrap_or(1) }))
 }
 
 fn load(file: &Sections, shape: Shape) -> Result<Box<dyn Labeller>> {
     let (memory, [k]) = (Memory::load(file, shape)?, file.array::<u32, 1>("search")?);
-    let (starts, sizes) = (file.indices("starts", memory.classes.len() + 1)?, file.floats("sizes")?);
+    let (starts, sizes) = (file.indices("starts", memory.len() + 1)?, file.floats("sizes")?);
     require(k > 0 && starts.len() == UNITS + 1 && starts.is_sorted(), "starts")?;
     let (values, offsets) = (file.floats("units")?, file.floats("offsets")?);
     require(values.len() == sizes.len() * UNITS && offsets.len() == UNITS, "units")?;
-    let mut map = Map { units: Matrix::zeros(sizes.len(), UNITS), sizes, offsets };
-    map.units.values.copy_from_slice(&values);
-    Ok(Box::new(Som { map, index: Overlap::new(&memory), memory, starts, k: k as usize }))
+    let map = Map { units: Matrix::from_values(sizes.len(), UNITS, &values), sizes, offsets };
+    Ok(Box::new(Som { map, memory, starts, k: k as usize }))
 }
 
 impl Labeller for Som {
     fn label(&self, cpu: Cpu, rows: &mut Rows) -> Vec<Class> {
-        let budget = (SHARE * self.memory.classes.len() as f64) as usize;
+        let budget = (SHARE * self.memory.len() as f64) as usize;
         self.memory.label(self.k, rows, |query, found| {
             let (mut nearness, mut searched) = (self.map.nearness(cpu, query.iter().copied()), 0);
             for _ in 0..UNITS {
@@ -144,7 +144,7 @@ impl Labeller for Som {
                     break;
                 }
                 (nearness[unit], searched) = (f32::MIN, searched + words.len());
-                self.index.search_within(cpu, query, words, found);
+                self.memory.scan(cpu, words, query, found);
             }
         })
     }
@@ -158,9 +158,9 @@ impl Labeller for Som {
         file.numbers("offsets", &self.map.offsets);
     }
 
-    fn rules(&self, _: &super::Names) -> String {
+    fn rules(&self, _: &Names) -> String {
         let largest = self.starts.windows(2).map(|pair| pair[1] - pair[0]).max().unwrap_or(0);
-        let share = 100.0 * SHARE.max(f64::from(largest) / self.memory.classes.len() as f64);
+        let share = 100.0 * SHARE.max(f64::from(largest) / self.memory.len() as f64);
         format!("# A map of {SIDE} by {SIDE} units. No search sees more than {share:.1}% of the memory.\n")
     }
 }

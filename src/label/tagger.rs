@@ -65,7 +65,7 @@ impl Tagger {
             let sentence = examples.sentences.partition_point(|own| own.end <= word);
             let start = examples.sentences[sentence].start;
             let earlier = |own: usize| class(examples.classes[start + own]);
-            printable(&templates.describe(examples.place(original), tables[sentence], word - start, earlier))
+            printable(&templates.describe(examples.template(original), tables[sentence], word - start, earlier))
         };
         let rules = labeller.rules(&Names { feature: &feature, class: &class });
         let keys: Vec<_> = kept.originals[1..].iter().map(|&original| examples.keys[original as usize]).collect();

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::base::error::{Error, Result, excerpt};
-use crate::classify::features::{folded, hash, shape};
+use crate::classify::features::{extend, folded, hash, shape};
 use crate::classify::linear::mix;
 use crate::syntax::chunks::Table;
 use crate::syntax::spelling::canonical;
@@ -14,6 +14,7 @@ pub const HISTORY: usize = 4;
 /// So that sums of small integer weights fit 16 bits.
 const MOST_TEMPLATES: usize = 250;
 
+/// What a template can read of one row.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Attribute {
     Column(usize),
@@ -24,26 +25,43 @@ enum Attribute {
 }
 
 impl Attribute {
-    fn of<T>(self, row: &[&str], with: impl FnOnce(&mut dyn Iterator<Item = char>) -> T) -> T {
-        match self {
-            Self::Column(column) => with(&mut canonical(row[column]).chars()),
-            Self::Lower => with(&mut folded(&canonical(row[0]))),
-            Self::Shape => with(&mut shape(&canonical(row[0]))),
-            Self::Prefix(length) => with(&mut folded(&canonical(row[0])).take(length)),
-            Self::Suffix(length) => with(&mut folded(&canonical(row[0])).rev().take(length)),
+    /// The attribute with a name, for rows of `width` columns. `more` is the column that this name stands for.
+    fn named(name: &str, width: usize, more: usize) -> Option<Self> {
+        let numbered = |stem| name.strip_prefix(stem)?.parse().ok().filter(|&number: &usize| number > 0);
+        match name {
+            "word" => Some(Self::Column(0)),
+            "tag" => Some(Self::Column(usize::from(width > 1))),
+            "more" => Some(Self::Column(more)),
+            "last" => Some(Self::Column(width - 1)),
+            "lower" => Some(Self::Lower),
+            "shape" => Some(Self::Shape),
+            _ => (numbered("column").filter(|&number| number <= width).map(|number| Self::Column(number - 1)))
+                .or(numbered("prefix").map(Self::Prefix))
+                .or(numbered("suffix").map(Self::Suffix)),
         }
     }
 
-    /// The hash of what [`of`](Self::of) gives, where `word` is the canonical spelling of the first column.
-    fn hash(self, row: &[&str], word: &str) -> u64 {
+    /// Folds over the characters of its value, those of a suffix backwards. `word` is the canonical spelling of the
+    /// first column.
+    fn fold<T>(self, row: &[&str], word: &str, start: T, step: impl FnMut(T, char) -> T) -> T {
         match self {
-            Self::Column(0) => hash(0, word.chars()),
-            Self::Column(column) => hash(0, canonical(row[column]).chars()),
-            Self::Lower => hash(0, folded(word)),
-            Self::Shape => hash(0, shape(word)),
-            Self::Prefix(length) => hash(0, folded(word).take(length)),
-            Self::Suffix(length) => hash(0, folded(word).rev().take(length)),
+            Self::Column(0) => word.chars().fold(start, step),
+            Self::Column(column) => canonical(row[column]).chars().fold(start, step),
+            Self::Lower => folded(word).fold(start, step),
+            Self::Shape => shape(word).fold(start, step),
+            Self::Prefix(length) => folded(word).take(length).fold(start, step),
+            Self::Suffix(length) => folded(word).rev().take(length).fold(start, step),
         }
+    }
+
+    fn hash(self, row: &[&str], word: &str) -> u64 {
+        self.fold(row, word, hash(0, "".chars()), extend)
+    }
+
+    fn text(self, row: &[&str]) -> String {
+        let mut text = String::new();
+        self.fold(row, &canonical(row[0]), (), |(), c| text.push(c));
+        if matches!(self, Self::Suffix(_)) { text.chars().rev().collect() } else { text }
     }
 }
 
@@ -99,6 +117,7 @@ impl Templates {
         if this.all.is_empty() { Err(Error::usage("there are no feature templates")) } else { Ok(this) }
     }
 
+    /// Adds a template for each step through the ranges of `text`, or says what is wrong with it.
     fn add(&mut self, text: &str, width: usize, more: usize) -> Result<(), String> {
         let parts: Option<Vec<_>> = text.split('&').map(split_part).collect();
         let parts =
@@ -111,32 +130,19 @@ impl Templates {
                     return Err("has ranges of different lengths".into());
                 }
                 let offset = (first + step).min(last);
-                let numbered = |stem| name.strip_prefix(stem)?.parse().ok().filter(|&number: &usize| number > 0);
-                let attribute = match name {
-                    "class" if (1..=HISTORY as isize).contains(&-offset) => {
-                        template.history.push(offset.unsigned_abs());
-                        continue;
+                if name == "class" {
+                    if !(1..=HISTORY as isize).contains(&-offset) {
+                        return Err(format!("can look only at the {HISTORY} classes before its word"));
                     }
-                    "class" => return Err(format!("can look only at the {HISTORY} classes before its word")),
-                    "word" => Attribute::Column(0),
-                    "tag" => Attribute::Column(usize::from(width > 1)),
-                    "more" => Attribute::Column(more),
-                    "last" => Attribute::Column(width - 1),
-                    "lower" => Attribute::Lower,
-                    "shape" => Attribute::Shape,
-                    _ => (numbered("column").filter(|&number| number <= width).map(|own| Attribute::Column(own - 1)))
-                        .or(numbered("prefix").map(Attribute::Prefix))
-                        .or(numbered("suffix").map(Attribute::Suffix))
-                        .ok_or(format!(
-                            "names none of word, tag, lower, shape, prefixN, suffixN, class, more, last, or \
-                             column1 to column{width}"
-                        ))?,
-                };
-                let place = self.attributes.iter().position(|&known| known == attribute).unwrap_or_else(|| {
-                    self.attributes.push(attribute);
-                    self.attributes.len() - 1
-                });
-                template.parts.push((place, offset));
+                    template.history.push(offset.unsigned_abs());
+                } else if let Some(attribute) = Attribute::named(name, width, more) {
+                    template.parts.push((self.place_of(attribute), offset));
+                } else {
+                    return Err(format!(
+                        "names none of word, tag, lower, shape, prefixN, suffixN, class, more, last, or column1 to \
+                         column{width}"
+                    ));
+                }
             }
             if !self.all.contains(&template) {
                 self.all.push(template);
@@ -145,7 +151,16 @@ impl Templates {
         Ok(())
     }
 
-    /// Each word's key for each template, before any classes are mixed in. Models store keys, so they must never change.
+    /// An attribute's place among those in use, to which it is added if it is new.
+    fn place_of(&mut self, attribute: Attribute) -> usize {
+        self.attributes.iter().position(|&known| known == attribute).unwrap_or_else(|| {
+            self.attributes.push(attribute);
+            self.attributes.len() - 1
+        })
+    }
+
+    /// Each word's key for each template, before any classes are mixed in. Models store keys, so they must never
+    /// change.
     pub fn keys(&self, table: &Table) -> Vec<u64> {
         let (words, margin, width) = (table.len(), REACH as usize, self.all.len());
         let stride = words + margin;
@@ -175,10 +190,7 @@ impl Templates {
         let Template { parts, history } = &self.all[template];
         let part = |&(place, offset): &(usize, isize)| {
             let (attribute, row) = (self.attributes[place], word.checked_add_signed(offset));
-            let value = row.and_then(|row| table.rows().nth(row)).map_or(OUTSIDE.into(), |row| {
-                let text: String = attribute.of(row, |chars| chars.collect());
-                if matches!(attribute, Attribute::Suffix(_)) { text.chars().rev().collect() } else { text }
-            });
+            let value = row.and_then(|row| table.rows().nth(row)).map_or(OUTSIDE.into(), |row| attribute.text(row));
             format!("{attribute}[{offset}]={value}")
         };
         let earlier =

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 
 use super::examples::{Examples, Kept, UNKNOWN};
-use super::ib1::{Memory, Nearest};
+use super::memory::{Memory, Nearest};
 use super::mvdm::Mvdm;
 use super::overlap::Overlap;
 use super::tagger::Tagger;
@@ -37,24 +37,25 @@ fn the_fast_searches_find_what_a_plain_scan_does() {
         Examples::new(&templates, &[&table], (0..3000).map(class).collect(), Job::new(&options, &watch)).unwrap();
     let memory = Memory::new(&examples, &mut Kept::new(&examples), |_| 0, Job::new(&options, &watch)).unwrap();
     let (overlap, mvdm, mut found) = (Overlap::new(&memory), Mvdm::new(&memory), Nearest::default());
+    let stored: Vec<Vec<_>> = (0..3000).map(|row| memory.row(row).collect()).collect();
     let mut shares = vec![[0.0f64; 3]; memory.shape.features];
     (0..3000).for_each(|row| {
-        memory.row(row).iter().for_each(|&own| shares[own as usize][usize::from(memory.classes[row])] += 1.0)
+        stored[row].iter().for_each(|&own| shares[own as usize][usize::from(memory.classes[row])] += 1.0)
     });
     shares.iter_mut().for_each(|own| *own = own.map(|count| count / own.iter().sum::<f64>()));
     for (round, cpu) in (0..120).zip(Cpu::all().into_iter().cycle()) {
-        let value = |column| if random.u8(..8) == 0 { UNKNOWN } else { memory.row(random.usize(..3000))[column] };
+        let value = |column| if random.u8(..8) == 0 { UNKNOWN } else { stored[random.usize(..3000)][column] };
         let (query, k): (Vec<_>, _) = ((0..6).map(value).collect(), 1 + round % 5);
         let distances = |difference: &dyn Fn(u32, u32) -> f64| -> Vec<f64> {
             let own = |row: usize, column: usize| {
-                difference(query[column], memory.row(row)[column]) * f64::from(memory.weights[column])
+                difference(query[column], stored[row][column]) * f64::from(memory.weights[column])
             };
             (0..3000).map(|row| (0..6).map(|column| own(row, column)).sum()).collect()
         };
         let exact = distances(&|a, b| f64::from(a != b));
         let bound = *exact.iter().map(|&own| own as u64).collect::<BTreeSet<_>>().iter().nth(k - 1).unwrap() as f64;
         found.reset(k);
-        overlap.search(cpu, &query, &mut Vec::new(), &mut found);
+        overlap.search(cpu, &memory, &query, &mut Vec::new(), &mut found);
         assert_eq!(found.rows().collect::<BTreeSet<_>>(), (0..3000).filter(|&row| exact[row] <= bound).collect());
 
         let apart = |a: u32, b: u32| {

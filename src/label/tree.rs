@@ -2,7 +2,7 @@
 //! the error, and rule sets made from its paths.
 
 use super::examples::{Examples, Kept, majority};
-use super::gain::entropy;
+use super::gain::{Split, splits};
 use super::rules::{Postings, Rule, Rules, confidence};
 use super::{Job, Labeller, Learner};
 use crate::base::error::Result;
@@ -18,7 +18,8 @@ pub const TREE: Learner = Learner {
     load: Rules::load,
 };
 
-const LEAST_CASES: usize = 2;
+/// A test needs two branches with so many words.
+const LEAST_CASES: u32 = 2;
 const CONFIDENCE: f64 = 0.25;
 /// The normal deviate that leaves `CONFIDENCE` above it.
 const DEVIATE: f64 = 0.6745;
@@ -34,54 +35,48 @@ fn error_rate(Rule { right, covered, .. }: &Rule) -> f64 {
         / (cases + square)
 }
 
+/// The template with the best gain ratio, among those of at least average gain.
+fn best_test(examples: &Examples, words: &[u32]) -> Option<usize> {
+    let branches = |split: &Split| split.sizes.iter().filter(|&&size| size >= LEAST_CASES).count();
+    let mut tests: Vec<_> = splits(examples, words).filter(|split| split.gain > 1e-9 && branches(split) > 1).collect();
+    let average = tests.iter().map(|test| test.gain).sum::<f64>() / tests.len() as f64;
+    tests.retain(|test| test.gain >= average - 1e-9);
+    tests.iter().max_by(|a, b| a.ratio.total_cmp(&b.ratio)).map(|test| test.template)
+}
+
+struct Node {
+    /// The tests on the way to it, and its class.
+    path: Rule,
+    is_leaf: bool,
+}
+
 struct Grower<'a> {
     examples: &'a Examples,
-    /// The path to each node, and whether it is a leaf. A node comes after those below it.
-    paths: Vec<(Rule, bool)>,
+    /// A node comes after those below it.
+    nodes: Vec<Node>,
+    /// Whether the tree is to become a rule set.
+    is_set: bool,
     job: Job<'a>,
 }
 
 impl Grower<'_> {
-    /// The template with the best gain ratio, among those of at least average gain.
-    fn best_test(&self, words: &[u32]) -> Option<usize> {
-        let (examples, before) = (self.examples, entropy(self.examples.tally(words.iter().copied())));
-        let judge = |template: usize| {
-            let pair = |&word: &u32| (examples.row(word as usize)[template], examples.classes[word as usize]);
-            let mut pairs: Vec<_> = words.iter().map(pair).collect();
-            pairs.sort_unstable();
-            let branches = || pairs.chunk_by(|a, b| a.0 == b.0).map(<[_]>::len);
-            let split = entropy(branches().map(|size| size as u32));
-            let gain = before + split - entropy(pairs.chunk_by(|a, b| a == b).map(|same| same.len() as u32));
-            (gain > 1e-9 && branches().filter(|&size| size >= LEAST_CASES).count() > 1).then_some((
-                template,
-                gain,
-                gain / split,
-            ))
-        };
-        let tests: Vec<_> = (0..examples.width).filter_map(judge).collect();
-        let average = tests.iter().map(|test| test.1).sum::<f64>() / tests.len() as f64;
-        tests.into_iter().filter(|test| test.1 >= average - 1e-9).max_by(|a, b| a.2.total_cmp(&b.2)).map(|test| test.0)
-    }
-
     /// Grows and prunes the tree over some words, and gives the bound on its errors. No template is tested twice on a
     /// path, which limits the depth.
     fn grow(&mut self, conditions: Vec<u32>, words: &mut [u32]) -> Result<f64> {
         self.job.check()?;
-        let (examples, before) = (self.examples, self.paths.len());
+        let (examples, before) = (self.examples, self.nodes.len());
         let rule = Rule::over(examples, conditions, words);
         let mut errors = error_rate(&rule) * words.len() as f64;
-        if let Some(template) = self.best_test(words) {
-            let (feature, mut below) = (|word: u32| examples.row(word as usize)[template], 0.0);
-            words.sort_unstable_by_key(|&word| feature(word));
-            for same in words.chunk_by_mut(|&a, &b| feature(a) == feature(b)) {
-                below += self.grow([&rule.conditions[..], &[feature(same[0])]].concat(), same)?;
+        if let Some(template) = best_test(examples, words) {
+            let mut below = 0.0;
+            for (feature, same) in examples.branches(words, template) {
+                below += self.grow([&rule.conditions[..], &[feature]].concat(), same)?;
                 // A leaf that repeats its parent says nothing, but a rule set needs it.
-                let is_idle = |(own, is_leaf): &mut (Rule, bool)| *is_leaf && own.class == rule.class;
-                self.paths.pop_if(|last| is_idle(last) && !self.job.options.get::<bool>(&RULE_SET));
+                self.nodes.pop_if(|last| last.is_leaf && last.path.class == rule.class && !self.is_set);
             }
-            if below < errors { errors = below } else { self.paths.truncate(before) }
+            if below < errors { errors = below } else { self.nodes.truncate(before) }
         }
-        self.paths.push((rule, self.paths.len() == before));
+        self.nodes.push(Node { path: rule, is_leaf: self.nodes.len() == before });
         Ok(errors)
     }
 }
@@ -108,7 +103,7 @@ fn sift(examples: &Examples, postings: &Postings, rules: &mut Vec<Rule>, job: Jo
     // Adds or takes away a rule's votes, and gives how many more words are then right.
     let mut cast = |rule: &Rule, sign: i64| {
         let change = |word: u32| {
-            let (own, gold) = (&mut votes[word as usize * classes..][..classes], examples.classes[word as usize]);
+            let (own, gold) = (&mut votes[word as usize * classes..][..classes], examples.class(word));
             let was_right = majority(own) == gold;
             own[usize::from(rule.class)] += sign * (confidence(rule.right, rule.covered) * 1e6) as i64;
             i64::from(majority(own) == gold) - i64::from(was_right)
@@ -130,12 +125,13 @@ fn sift(examples: &Examples, postings: &Postings, rules: &mut Vec<Rule>, job: Jo
 }
 
 fn train(examples: &Examples, kept: &mut Kept, job: Job) -> Result<Box<dyn Labeller>> {
-    let (mut grower, is_set) = (Grower { examples, paths: Vec::new(), job }, job.options.get::<bool>(&RULE_SET));
-    grower.grow(Vec::new(), &mut (0..examples.len() as u32).collect::<Vec<_>>())?;
+    let is_set = job.options.get(&RULE_SET);
+    let mut grower = Grower { examples, nodes: Vec::new(), is_set, job };
+    grower.grow(Vec::new(), &mut Vec::from_iter(examples.words()))?;
     // The root's class is the most frequent, which needs no rule.
-    grower.paths.pop();
+    grower.nodes.pop();
     let mut rules: Vec<_> =
-        grower.paths.into_iter().filter(|(_, is_leaf)| *is_leaf || !is_set).map(|(rule, _)| rule).collect();
+        grower.nodes.into_iter().filter(|node| node.is_leaf || !is_set).map(|node| node.path).collect();
     if is_set {
         let postings = Postings::new(examples);
         rules = rules

@@ -35,9 +35,9 @@ impl Weights {
         // Frequent rows lie together, and so stay in cache.
         features.sort_by_key(|&feature| Reverse(count(feature)));
         features.insert(0, UNKNOWN);
-        let (mut rows, columns, mut values) =
-            (vec![0; examples.keys.len()], padded(examples.class_count), Floats::default());
+        let mut rows = vec![0; examples.keys.len()];
         (0..).zip(&features).for_each(|(row, &feature)| rows[feature as usize] = row);
+        let (mut values, columns) = (Floats::default(), padded(examples.class_count));
         values.reserve(features.len() * columns)?;
         values.reset(features.len() * columns);
         Ok(Self { values, squares: vec![0.1; features.len()], columns, rows, features })
@@ -95,6 +95,7 @@ impl Weights {
     }
 }
 
+/// Weights in whole units, with a row for each feature of the model.
 pub struct Packed {
     values: Vec<i8>,
     pub columns: usize,
