@@ -4,13 +4,13 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::file::Loader;
-use super::finder::{Example, Finder, headed};
+use super::file::{Loader, save_heads};
+use super::finder::{Example, Finder, headed, word_count};
 use super::level::{Level, WIDTH};
 use super::recipe::Recipe;
 use crate::base::error::Result;
 use crate::base::settings::LEVELS;
-use crate::format::container::{Writer, impossible, require};
+use crate::format::container::{Writer, require};
 use crate::format::treebank::head_table;
 use crate::label::Job;
 use crate::numeric::simd::Cpu;
@@ -47,17 +47,15 @@ fn by_height<'a>(chunks: &[Chunk<'a>]) -> Vec<Vec<Chunk<'a>>> {
     levels
 }
 
+/// The most frequent label of a phrase over a whole sentence, if nine in ten sentences have one.
 fn usual_whole(examples: &[Example]) -> Option<String> {
-    let whole = |own: &Example<'_>| {
-        own.chunks
-            .first()
-            .filter(|first| first.end - first.start == own.words.len())
-            .map(|first| first.label.to_owned())
-    };
-    let mut labels: Vec<_> = examples.iter().filter_map(whole).collect();
+    let whole = examples
+        .iter()
+        .filter_map(|example| example.chunks.first().filter(|first| first.end - first.start == example.words.len()));
+    let mut labels: Vec<_> = whole.map(|chunk| chunk.label).collect();
     labels.sort_unstable();
     let usual = labels.chunk_by(|a, b| a == b).max_by_key(|same| same.len());
-    usual.filter(|_| labels.len() * 10 >= examples.len() * 9).map(|same| same[0].clone())
+    usual.filter(|_| labels.len() * 10 >= examples.len() * 9).map(|same| same[0].to_owned())
 }
 
 pub fn train(recipe: &Recipe, examples: &[Example], job: Job) -> Result<Box<dyn Finder>> {
@@ -66,8 +64,8 @@ pub fn train(recipe: &Recipe, examples: &[Example], job: Job) -> Result<Box<dyn 
     for example in examples {
         let mut level = Level::of_words(&example.words);
         // After the top comes a level with nothing to find, so that the cascade learns to stop.
-        for (height, chunks) in by_height(&example.chunks).into_iter().chain([Vec::new()]).take(MOST_LEVELS).enumerate()
-        {
+        let heights = by_height(&example.chunks).into_iter().chain([Vec::new()]);
+        for (height, chunks) in heights.take(MOST_LEVELS).enumerate() {
             let chunks: Vec<_> = chunks.into_iter().map(|chunk| level.to_items(chunk)).collect();
             let words = if height == 0 { example.words.clone() } else { level.table() };
             level.join(&chunks, &heads);
@@ -76,18 +74,13 @@ pub fn train(recipe: &Recipe, examples: &[Example], job: Job) -> Result<Box<dyn 
             levels[chunker].push(Example { words, chunks });
         }
     }
-    let size = |level: &[Example]| level.iter().map(|example| example.words.len()).sum::<usize>() as f64;
-    let total: f64 = levels.iter().map(|level| size(level)).sum();
-    let chunkers = levels.par_iter().map(|level| recipe.flat(level, job.part(size(level) / total)));
+    let total: usize = levels.iter().map(|level| word_count(level)).sum();
+    let chunkers = levels.par_iter().map(|level| recipe.flat(level, job.part(word_count(level) as f64 / total as f64)));
     Ok(Box::new(Cascade { heads, chunkers: chunkers.collect::<Result<_>>()?, whole: usual_whole(examples) }))
 }
 
-pub fn load_heads(loader: Loader) -> Result<HeadTable> {
-    HeadTable::parse(&loader.file.lines("heads")?.collect::<Vec<_>>().join("\n")).map_err(|_| impossible("heads"))
-}
-
 pub fn load(loader: Loader) -> Result<Box<dyn Finder>> {
-    let (heads, whole) = (load_heads(loader)?, loader.file.lines("whole")?.next().map(String::from));
+    let (heads, whole) = (loader.heads()?, loader.file.lines("whole")?.next().map(String::from));
     let [count] = loader.file.array::<u8, 1>("chunkers")?;
     require(count > 0, "chunkers")?;
     let chunkers = (0..count).map(|height| loader.flat(if height == 0 { loader.width } else { WIDTH }));
@@ -108,11 +101,12 @@ impl Finder for Cascade {
             level.join(&chunks, &self.heads);
         }
         let has_whole = found.iter().any(|chunk| chunk.end - chunk.start == words.len());
-        found.extend(self.whole.as_deref().filter(|_| !has_whole).map(|label| Chunk {
-            start: 0,
-            end: words.len(),
-            label,
-        }));
+        if let Some(label) = &self.whole
+            && !has_whole
+        {
+            found.push(Chunk { start: 0, end: words.len(), label });
+        }
+        // Of chunks over the same words, the one that was found later is the outer.
         found.reverse();
         schemes::sort(&mut found);
         found
@@ -120,7 +114,7 @@ impl Finder for Cascade {
 
     fn save(&self, file: &mut Writer) {
         file.line("finder", KIND);
-        file.lines("heads", self.heads.to_string().lines());
+        save_heads(&self.heads, file);
         file.lines("whole", self.whole.as_deref().into_iter());
         file.numbers("chunkers", &[self.chunkers.len() as u8]);
         self.chunkers.iter().for_each(|chunker| chunker.save(file));

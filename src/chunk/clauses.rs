@@ -1,8 +1,7 @@
 //! Clause identification (Tjong Kim Sang 2001). With each chunk reduced to its head, one chunker finds where clauses
 //! start and another where they end, and rules pair them.
 
-use super::cascade::load_heads;
-use super::file::Loader;
+use super::file::{Loader, save_heads};
 use super::finder::{Example, Finder, headed};
 use super::level::{Level, WIDTH};
 use super::recipe::Recipe;
@@ -64,8 +63,9 @@ pub fn train(recipe: &Recipe, examples: &[Example], job: Job) -> Result<Box<dyn 
             starts[clause.start] += 1;
             ends[clause.end - 1] += 1;
         }
-        of_ends.push(Example { words: with_starts(&level.table(), &starts), chunks: marks(&ends) });
-        of_starts.push(Example { words: level.table(), chunks: marks(&starts) });
+        let items = level.table();
+        of_ends.push(Example { words: with_starts(&items, &starts), chunks: marks(&ends) });
+        of_starts.push(Example { words: items, chunks: marks(&starts) });
     }
     let (starts, ends) =
         rayon::join(|| recipe.flat(&of_starts, job.part(0.5)), || recipe.flat(&of_ends, job.part(0.5)));
@@ -74,7 +74,7 @@ pub fn train(recipe: &Recipe, examples: &[Example], job: Job) -> Result<Box<dyn 
 }
 
 pub fn load(loader: Loader) -> Result<Box<dyn Finder>> {
-    let (heads, label) = (load_heads(loader)?, loader.file.line("label")?.to_owned());
+    let (heads, label) = (loader.heads()?, loader.file.line("label")?.to_owned());
     Ok(Box::new(Clauses { heads, label, starts: loader.flat(WIDTH)?, ends: loader.flat(WIDTH + 2)? }))
 }
 
@@ -114,7 +114,7 @@ impl Finder for Clauses {
 
     fn save(&self, file: &mut Writer) {
         file.line("finder", KIND);
-        file.lines("heads", self.heads.to_string().lines());
+        save_heads(&self.heads, file);
         file.line("label", &self.label);
         self.starts.save(file);
         self.ends.save(file);

@@ -4,13 +4,14 @@ use rayon::prelude::*;
 
 use super::ballot::MOST_SYSTEMS;
 use super::file::Loader;
-use super::finder::{Example, Finder, each, headed, hold_out};
+use super::finder::{Example, Finder, each, headed};
 use super::recipe::Recipe;
 use super::voting::{Voting, streams};
 use crate::base::error::Result;
 use crate::base::settings::SEED;
 use crate::format::container::{Writer, require};
 use crate::label::Job;
+use crate::label::folds::hold_out;
 use crate::numeric::simd::Cpu;
 use crate::syntax::chunks::Table;
 use crate::syntax::schemes::Chunk;

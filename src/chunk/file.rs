@@ -11,6 +11,7 @@ use crate::format::container::{Sections, Writer, impossible, require};
 use crate::format::files::{Source, write_whole};
 use crate::label::tagger::Tagger;
 use crate::syntax::classes::WordClasses;
+use crate::syntax::heads::HeadTable;
 use crate::syntax::schemes::Scheme;
 
 pub const KIND: &str = "chunker";
@@ -34,6 +35,11 @@ impl Loader<'_> {
         Self { width, nested: false, depth: self.depth + 1, ..self }.load()
     }
 
+    /// Reads what [`save_heads`] wrote.
+    pub fn heads(self) -> Result<HeadTable> {
+        HeadTable::parse(&text(self.file, "heads")?).map_err(|_| impossible("heads"))
+    }
+
     fn load(self) -> Result<Box<dyn Finder>> {
         match self.file.line("finder")? {
             tagging::KIND => Ok(Box::new(Tagging::load(self.file, self.width)?)),
@@ -45,6 +51,14 @@ impl Loader<'_> {
             _ => Err(impossible("finder")),
         }
     }
+}
+
+pub fn save_heads(heads: &HeadTable, file: &mut Writer) {
+    file.lines("heads", heads.to_string().lines());
+}
+
+fn text(file: &Sections, section: &str) -> Result<String> {
+    Ok(file.lines(section)?.collect::<Vec<_>>().join("\n"))
 }
 
 impl Chunker {
@@ -78,8 +92,9 @@ impl Chunker {
         require(taggers < width && width <= MOST_COLUMNS, "shape")?;
         let (numbered, nested) = (numbered == 1, nested == 1);
         let scheme = Scheme::named(file.line("scheme")?).filter(|scheme| scheme.check(nested).is_ok());
-        let (scheme, [labels]) = (scheme.ok_or_else(|| impossible("scheme"))?, file.array::<u32, 1>("labels")?);
-        let list = Some(file.lines("word classes")?.collect::<Vec<_>>().join("\n")).filter(|list| !list.is_empty());
+        let scheme = scheme.ok_or_else(|| impossible("scheme"))?;
+        let [labels] = file.array::<u32, 1>("labels")?;
+        let list = Some(text(file, "word classes")?).filter(|list| !list.is_empty());
         let classes = list.map(|list| WordClasses::parse(&list).map_err(|_| impossible("word classes"))).transpose()?;
         let taggers = (1..=taggers).map(|column| Tagger::load(file, column)).collect::<Result<_>>()?;
         let finder = Loader { file, width: if classes.is_some() { 2 } else { width }, nested, depth: 1 }.load()?;

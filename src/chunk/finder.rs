@@ -6,9 +6,9 @@ use crate::base::error::Result;
 use crate::format::container::Writer;
 use crate::label::Job;
 use crate::numeric::simd::Cpu;
-use crate::score::chunk_counts;
+use crate::score::{Counts, chunk_counts};
 use crate::syntax::chunks::Table;
-use crate::syntax::schemes::Chunk;
+use crate::syntax::schemes::{self, Chunk};
 
 pub trait Finder: Send + Sync {
     /// The sorted chunks of a sentence that is as wide as those it learned from. They never cross.
@@ -39,15 +39,18 @@ pub fn each<'a, T: Send>(examples: &'a [Example], job: Job, work: impl Fn(&'a Ex
     examples.par_iter().map(|example| job.each_of(examples.len()).done().map(|()| work(example))).collect()
 }
 
-/// The F1 of these chunks, which were found in these examples.
-pub fn f1<'a>(examples: &'a [Example], found: &'a [Vec<Chunk>]) -> f64 {
-    chunk_counts(examples.iter().zip(found).map(|(example, found)| (&example.chunks[..], &found[..]))).f1()
+/// How the chunks that were found in these examples compare with their own.
+pub fn score(examples: &[Example], found: &[Vec<Chunk>]) -> Counts {
+    chunk_counts(examples.iter().zip(found).map(|(example, found)| (&example.chunks[..], &found[..])))
 }
 
-/// The examples to learn from, and the last tenth to judge by. A single one serves as both.
-pub fn hold_out<'a, 'b>(examples: &'a [Example<'b>]) -> (&'a [Example<'b>], &'a [Example<'b>]) {
-    let (first, last) = examples.split_at(examples.len() * 9 / 10);
-    (if first.is_empty() { last } else { first }, last)
+pub fn word_count(examples: &[Example]) -> usize {
+    examples.iter().map(|example| example.words.len()).sum()
+}
+
+/// Whether any example has a chunk inside another.
+pub fn any_nest(examples: &[Example]) -> bool {
+    examples.iter().any(|example| schemes::nest(&example.chunks))
 }
 
 /// The rules of several parts, each under its heading.

@@ -37,11 +37,19 @@ fn label_of(symbol: &str) -> Option<&str> {
     Some(symbol.strip_prefix('[')?.split_once(' ')?.0)
 }
 
-/// A phrase or the whole sentence, with its children: phrases by their number, and words by their terminal.
+#[derive(Clone, Copy)]
+pub enum Child<'a> {
+    /// The number of its node.
+    Phrase(usize),
+    /// Its terminal.
+    Word(&'a str),
+}
+
+/// A phrase or, without a label, the whole sentence.
 pub struct Node<'a> {
     pub label: Option<&'a str>,
     pub parent: usize,
-    pub children: Vec<Result<usize, &'a str>>,
+    pub children: Vec<Child<'a>>,
 }
 
 /// The terminal of each frequent tag.
@@ -66,19 +74,19 @@ impl<'a> Terminals<'a> {
 
     /// The sentence and then its phrases, in preorder.
     pub fn nodes(&'a self, example: &Example<'a>) -> Vec<Node<'a>> {
-        let (mut nodes, mut open) =
-            (vec![Node { label: None, parent: 0, children: Vec::new() }], vec![(0, usize::MAX)]);
+        let mut nodes = vec![Node { label: None, parent: 0, children: Vec::new() }];
+        // The nodes over the next word, each with its end.
+        let mut open = vec![(0, usize::MAX)];
         let mut chunks = example.chunks.iter().peekable();
         for word in 0..example.words.len() {
             while let Some(chunk) = chunks.next_if(|chunk| chunk.start == word) {
                 let (parent, number) = (open[open.len() - 1].0, nodes.len());
-                nodes[parent].children.push(Ok(number));
+                nodes[parent].children.push(Child::Phrase(number));
                 nodes.push(Node { label: Some(chunk.label), parent, children: Vec::new() });
                 open.push((number, chunk.end));
             }
-            nodes[open[open.len() - 1].0]
-                .children
-                .push(Err(self.0.get(example.words.tag(word)).map_or(RARE, String::as_str)));
+            let terminal = self.0.get(example.words.tag(word)).map_or(RARE, String::as_str);
+            nodes[open[open.len() - 1].0].children.push(Child::Word(terminal));
             while open.pop_if(|(_, end)| *end == word + 1).is_some() {}
         }
         nodes
@@ -101,17 +109,26 @@ impl Counts {
     }
 }
 
+/// What parsing one piece of a sentence leaves for the next to use again.
+#[derive(Default)]
+struct Scratch {
+    chart: Chart,
+    cells: Cells,
+    best: Vec<f64>,
+}
+
 pub struct Grammatical {
     counts: Vec<(String, f32)>,
     cfg: Cfg,
+    /// The symbol of each tag that has one.
     terminals: FxHashMap<String, u32>,
     may_nest: bool,
 }
 
 impl Grammatical {
     fn new(counts: Vec<(String, f32)>, may_nest: bool) -> Result<Self> {
-        let (mut rules, part) =
-            (Rules::default(), |own| if str::starts_with(own, '\'') { Part::Word(own) } else { Part::Label(own) });
+        let part = |symbol| if str::starts_with(symbol, '\'') { Part::Word(symbol) } else { Part::Label(symbol) };
+        let mut rules = Rules::default();
         rules.set_start(START);
         for (rule, count) in &counts {
             let (left, right) = rule.split_once('\t').ok_or_else(|| impossible("grammar"))?;
@@ -124,14 +141,12 @@ impl Grammatical {
     }
 
     /// The steps of the likeliest tree over these terminals, which begin with [`BEGIN`].
-    fn parse(&self, terminals: &[u32], (chart, cells, best): &mut (Chart, Cells, Vec<f64>)) -> Option<Vec<Step>> {
+    fn parse(&self, terminals: &[u32], Scratch { chart, cells, best }: &mut Scratch) -> Option<Vec<Step>> {
         let (index, whole) = (&self.cfg.index, Item::new(self.cfg.start, [0, terminals.len() as u32]));
         chart.fill(index, terminals.len(), &Leaf::of(terminals.iter().copied()).collect::<Vec<_>>(), &BUDGET).ok()?;
         chart.derives(self.cfg.start, 0, terminals.len() as u32).then_some(())?;
-        Ranked::new(cells.select(index, chart, &[whole], &BUDGET).ok()?, best, &BUDGET)
-            .ok()?
-            .likeliest(&[whole], &BUDGET)
-            .ok()?
+        let forest = cells.select(index, chart, &[whole], &BUDGET).ok()?;
+        Ranked::new(forest, best, &BUDGET).ok()?.likeliest(&[whole], &BUDGET).ok()?
     }
 
     /// Adds the phrases of a tree whose first word is at `first`.
@@ -139,7 +154,9 @@ impl Grammatical {
         // For each open rule, how many children it still lacks, and its chunk. The first leaf is no word.
         let (mut open, mut leaves) = (Vec::<(usize, Option<usize>)>::new(), 0usize);
         for step in steps {
-            open.last_mut().into_iter().for_each(|(lacking, _)| *lacking -= 1);
+            if let Some((lacking, _)) = open.last_mut() {
+                *lacking -= 1;
+            }
             let position = |leaves: usize| first + leaves.saturating_sub(1);
             match step {
                 Step::Word(..) => leaves += 1,
@@ -151,25 +168,26 @@ impl Grammatical {
                 }
             }
             while let Some((_, chunk)) = open.pop_if(|(lacking, _)| *lacking == 0) {
-                chunk.into_iter().for_each(|chunk| chunks[chunk].end = position(leaves));
+                if let Some(chunk) = chunk {
+                    chunks[chunk].end = position(leaves);
+                }
             }
         }
     }
 }
 
 pub fn load(loader: Loader) -> Result<Box<dyn Finder>> {
-    let (rules, counts): (Vec<_>, _) =
-        (loader.file.lines("grammar")?.map(String::from).collect(), loader.file.floats("counts")?);
+    let rules: Vec<_> = loader.file.lines("grammar")?.map(String::from).collect();
+    let counts = loader.file.floats("counts")?;
     require(rules.len() == counts.len(), "counts")?;
-    Ok(Box::new(
-        Grammatical::new(rules.into_iter().zip(counts).collect(), loader.nested).map_err(|_| impossible("grammar"))?,
-    ))
+    let grammar = Grammatical::new(rules.into_iter().zip(counts).collect(), loader.nested);
+    Ok(Box::new(grammar.map_err(|_| impossible("grammar"))?))
 }
 
 impl Finder for Grammatical {
     fn find(&self, _: Cpu, words: &Table) -> Vec<Chunk<'_>> {
-        let (mut chunks, mut scratch) = (Vec::new(), Default::default());
-        let terminal = |tag: &str| self.terminals.get(tag).or(self.terminals.get(&RARE[1..])).copied();
+        let (mut chunks, mut scratch) = (Vec::new(), Scratch::default());
+        let terminal = |tag: &str| self.terminals.get(tag).or_else(|| self.terminals.get(&RARE[1..])).copied();
         for first in (0..words.len()).step_by(MOST_WORDS) {
             let tags = (first..words.len().min(first + MOST_WORDS)).map(|word| words.tag(word));
             let terminals: Option<Vec<_>> = [&BEGIN[1..]].into_iter().chain(tags).map(terminal).collect();

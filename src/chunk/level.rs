@@ -10,9 +10,9 @@ pub const WIDTH: usize = 6;
 /// A word or phrase.
 #[derive(Clone, Copy)]
 pub struct Item<'a> {
-    pub start: usize,
-    pub end: usize,
-    pub label: &'a str,
+    start: usize,
+    end: usize,
+    label: &'a str,
     head: usize,
     first_child: &'a str,
     /// Whether the level just below made it.
@@ -42,14 +42,8 @@ impl<'a, 'b> Level<'a, 'b> {
     pub fn table(&self) -> Table<'a> {
         let row = |item: &Item<'a>| {
             let (head, first) = (self.words.get(item.head, 0), self.words.get(item.start, 0));
-            [
-                head,
-                item.label,
-                self.words.tag(item.head),
-                first,
-                item.first_child,
-                if item.is_new { "new" } else { "old" },
-            ]
+            let age = if item.is_new { "new" } else { "old" };
+            [head, item.label, self.words.tag(item.head), first, item.first_child, age]
         };
         Table { width: WIDTH, fields: self.items.iter().flat_map(row).collect() }
     }
@@ -74,14 +68,8 @@ impl<'a, 'b> Level<'a, 'b> {
             let head = heads.head_child(chunk.label, &children.iter().map(|child| child.label).collect::<Vec<_>>());
             let Chunk { start, end, label } = self.to_words(chunk);
             joined.extend(self.items[next..chunk.start].iter().map(old));
-            joined.push(Item {
-                start,
-                end,
-                label,
-                head: children[head].head,
-                first_child: children[0].label,
-                is_new: true,
-            });
+            let (head, first_child) = (children[head].head, children[0].label);
+            joined.push(Item { start, end, label, head, first_child, is_new: true });
             next = chunk.end;
         }
         joined.extend(self.items[next..].iter().map(old));

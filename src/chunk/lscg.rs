@@ -4,11 +4,11 @@
 
 use std::collections::BTreeSet;
 
-use super::finder::{Example, Finder, each, f1, hold_out};
-use super::grammatical::{BEGIN, Counts, Grammatical, Node, START, Terminals, phrase};
+use super::finder::{Example, Finder, any_nest, each, score, word_count};
+use super::grammatical::{BEGIN, Child, Counts, Grammatical, Node, START, Terminals, phrase};
 use crate::base::error::Result;
 use crate::label::Job;
-use crate::syntax::schemes;
+use crate::label::folds::hold_out;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Note {
@@ -26,62 +26,91 @@ const MOST_LABELS: usize = 12;
 const JUDGED_WORDS: [usize; 2] = [30_000, 3000];
 /// What a rule counts for when it is only there to back off to.
 const BACK_OFF: f32 = 0.05;
+/// The step that stands for any start of a sentence.
 const ANY: &str = "<sentence after anything>";
 
-fn name<'a>(nodes: &[Node<'a>], child: Result<usize, &'a str>) -> &'a str {
-    child.map_or_else(|terminal| terminal, |node| nodes[node].label.unwrap_or("sentence"))
+/// The names that one sentence's nodes have in the grammar.
+struct Spelling<'a> {
+    nodes: &'a [Node<'a>],
+    /// Each phrase's symbol.
+    symbols: Vec<String>,
+    /// The label and first child of each phrase, which are what steps remember of it.
+    stems: Vec<String>,
 }
 
-fn count(nodes: &[Node], merged: &Merged, counts: &mut Counts) {
-    let mut nexts = vec!["end"; nodes.len()];
-    for pair in nodes.iter().flat_map(|node| node.children.windows(2)) {
-        pair[0].into_iter().for_each(|node| nexts[node] = if pair[1].is_ok() { name(nodes, pair[1]) } else { "word" });
-    }
-    let note = |node: usize, kind: Note| match kind {
-        _ if merged.contains(&(name(nodes, Ok(node)), kind)) => String::new(),
-        Note::Parent => format!("in:{} ", name(nodes, Ok(nodes[node].parent))),
-        Note::Next => format!("before:{} ", nexts[node]),
-        Note::First => format!("from:{} ", name(nodes, nodes[node].children[0])),
-    };
-    let symbol = |node| {
-        phrase(
-            name(nodes, Ok(node)),
-            [Note::Parent, Note::Next, Note::First].map(|kind| note(node, kind)).concat().trim_end(),
-        )
-    };
-    let symbols: Vec<_> = (0..nodes.len()).map(symbol).collect();
-    // What a parent's steps remember of a child, and the child's own symbol.
-    let seen = |child: Result<usize, &str>| {
-        format!("{} {}", name(nodes, child), child.map_or(String::new(), |node| note(node, Note::First)))
-    };
-    for (number, node) in nodes.iter().enumerate() {
-        let stem = if number == 0 {
-            "sentence ".into()
-        } else {
-            format!("{} {}", name(nodes, Ok(number)), note(number, Note::First))
+impl<'a> Spelling<'a> {
+    fn new(nodes: &'a [Node<'a>], merged: &Merged) -> Self {
+        let label = |node: usize| nodes[node].label.unwrap_or("sentence");
+        let name = |child: Child<'a>| match child {
+            Child::Phrase(node) => label(node),
+            Child::Word(terminal) => terminal,
         };
-        let orders: &[(usize, f32)] = if number == 0 { &[(1, 1.0)] } else { &[(2, 1.0), (1, BACK_OFF)] };
-        for &(order, weight) in orders {
-            let mut before = (number == 0).then(|| BEGIN.to_owned());
-            for (place, &child) in node.children.iter().enumerate() {
-                let recent: String =
-                    node.children[(place + 1).saturating_sub(order)..=place].iter().map(|&own| seen(own)).collect();
-                let (step, own) = (
-                    format!("<{stem}after{order} {}>", recent.trim_end()),
-                    child.map_or_else(|own| own, |own| &symbols[own]),
-                );
-                counts.add(
-                    &[Some(&*step), before.as_deref(), Some(own)].into_iter().flatten().collect::<Vec<_>>(),
-                    weight,
-                );
-                if number == 0 {
-                    counts.add(&[&step, ANY, own], BACK_OFF * 0.01);
-                    counts.add(&[ANY, &step], 1.0);
-                }
-                before = Some(step);
+        let mut nexts = vec!["end"; nodes.len()];
+        for pair in nodes.iter().flat_map(|node| node.children.windows(2)) {
+            match *pair {
+                [Child::Phrase(node), Child::Phrase(next)] => nexts[node] = label(next),
+                [Child::Phrase(node), Child::Word(_)] => nexts[node] = "word",
+                _ => {}
             }
-            counts.add(&[if number == 0 { START } else { &symbols[number] }, &before.unwrap_or_default()], weight);
         }
+        let note = |node: usize, kind: Note| match kind {
+            _ if merged.contains(&(label(node), kind)) => String::new(),
+            Note::Parent => format!("in:{} ", label(nodes[node].parent)),
+            Note::Next => format!("before:{} ", nexts[node]),
+            Note::First => format!("from:{} ", name(nodes[node].children[0])),
+        };
+        let (mut symbols, mut stems) = (vec![START.to_owned()], vec!["sentence ".to_owned()]);
+        for node in 1..nodes.len() {
+            let notes @ [_, _, first] = &[Note::Parent, Note::Next, Note::First].map(|kind| note(node, kind));
+            symbols.push(phrase(label(node), notes.concat().trim_end()));
+            stems.push(format!("{} {first}", label(node)));
+        }
+        Self { nodes, symbols, stems }
+    }
+
+    fn symbol(&self, child: Child<'a>) -> &str {
+        match child {
+            Child::Phrase(node) => &self.symbols[node],
+            Child::Word(terminal) => terminal,
+        }
+    }
+
+    /// The symbol for a node's children up to one at a place, which remembers the last `order` of them.
+    fn step(&self, node: usize, place: usize, order: usize) -> String {
+        let mut recent = String::new();
+        for &child in &self.nodes[node].children[(place + 1).saturating_sub(order)..=place] {
+            match child {
+                Child::Phrase(inner) => recent += &self.stems[inner],
+                Child::Word(terminal) => recent.extend([terminal, " "]),
+            }
+        }
+        format!("<{}after{order} {}>", self.stems[node], recent.trim_end())
+    }
+
+    /// Counts the rules that spell out the sentence, where any step can also back off to [`ANY`].
+    fn count_sentence(&self, counts: &mut Counts) {
+        let mut before = BEGIN.to_owned();
+        for (place, &child) in self.nodes[0].children.iter().enumerate() {
+            let (step, symbol) = (self.step(0, place, 1), self.symbol(child));
+            counts.add(&[&step, &before, symbol], 1.0);
+            counts.add(&[&step, ANY, symbol], BACK_OFF * 0.01);
+            counts.add(&[ANY, &step], 1.0);
+            before = step;
+        }
+        counts.add(&[START, &before], 1.0);
+    }
+
+    /// Counts the rules that spell out a phrase in steps of one order.
+    fn count_phrase(&self, node: usize, order: usize, weight: f32, counts: &mut Counts) {
+        let children = &self.nodes[node].children;
+        let mut before = self.step(node, 0, order);
+        counts.add(&[&before, self.symbol(children[0])], weight);
+        for (place, &child) in children.iter().enumerate().skip(1) {
+            let step = self.step(node, place, order);
+            counts.add(&[&step, &before, self.symbol(child)], weight);
+            before = step;
+        }
+        counts.add(&[&self.symbols[node], &before], weight);
     }
 }
 
@@ -89,7 +118,12 @@ fn grammar(trees: &[Vec<Node>], terminals: &Terminals, merged: &Merged, job: Job
     let mut counts = Counts::default();
     for nodes in trees {
         job.check()?;
-        count(nodes, merged, &mut counts);
+        let spelling = Spelling::new(nodes, merged);
+        spelling.count_sentence(&mut counts);
+        for node in 1..nodes.len() {
+            spelling.count_phrase(node, 2, 1.0, &mut counts);
+            spelling.count_phrase(node, 1, BACK_OFF, &mut counts);
+        }
     }
     // Any sentence has some tree, if only one without phrases.
     counts.add(&[START, ANY], BACK_OFF);
@@ -98,33 +132,36 @@ fn grammar(trees: &[Vec<Node>], terminals: &Terminals, merged: &Merged, job: Job
     counts.finish()
 }
 
-pub fn train(examples: &[Example], job: Job) -> Result<Box<dyn Finder>> {
-    let (terminals, (first, held_out)) = (Terminals::new(examples), hold_out(examples));
-    let trees: Vec<_> = examples.iter().map(|example| terminals.nodes(example)).collect();
-    let nested = examples.iter().any(|example| schemes::nest(&example.chunks));
-    let words: usize = held_out.iter().map(|example| example.words.len()).sum();
-    let held_out = &held_out[..(held_out.len() * JUDGED_WORDS[usize::from(nested)] / words).clamp(1, held_out.len())];
+/// The merges to try, those of the most frequent label first.
+fn trials<'a>(examples: &[Example<'a>]) -> Vec<(&'a str, Note)> {
     let mut labels: Vec<_> = examples.iter().flat_map(|example| &example.chunks).map(|chunk| chunk.label).collect();
     labels.sort_unstable();
     let mut labels: Vec<_> = labels.chunk_by(|a, b| a == b).collect();
     labels.sort_by_key(|same| std::cmp::Reverse(same.len()));
-    let trials: Vec<_> = labels
-        .iter()
-        .take(MOST_LABELS)
-        .flat_map(|same| [Note::Next, Note::Parent, Note::First].map(|kind| (same[0], kind)))
-        .collect();
+    labels.truncate(MOST_LABELS);
+    labels.iter().flat_map(|same| [Note::Next, Note::Parent, Note::First].map(|kind| (same[0], kind))).collect()
+}
+
+pub fn train(examples: &[Example], job: Job) -> Result<Box<dyn Finder>> {
+    let (terminals, trials) = (Terminals::new(examples), trials(examples));
+    let trees: Vec<_> = examples.iter().map(|example| terminals.nodes(example)).collect();
+    let (first, held_out) = hold_out(examples);
+    let judged = held_out.len() * JUDGED_WORDS[usize::from(any_nest(examples))] / word_count(held_out);
+    let held_out = &held_out[..judged.clamp(1, held_out.len())];
     let judge = |merged: &Merged| {
         let grammar = grammar(&trees[..first.len()], &terminals, merged, job)?;
-        each(held_out, job.each_of(trials.len() + 1), |example| grammar.find(job.cpu, &example.words))
-            .map(|found| f1(held_out, &found))
+        let found = each(held_out, job.each_of(trials.len() + 1), |example| grammar.find(job.cpu, &example.words));
+        found.map(|found| score(held_out, &found).f1())
     };
     let mut merged = Merged::new();
     let mut best = judge(&merged)?;
     for &trial in &trials {
         merged.insert(trial);
-        match judge(&merged)? {
-            score if score >= best => best = score,
-            _ => _ = merged.remove(&trial),
+        let f1 = judge(&merged)?;
+        if f1 >= best {
+            best = f1;
+        } else {
+            merged.remove(&trial);
         }
     }
     Ok(Box::new(grammar(&trees, &terminals, &merged, job)?))

@@ -7,10 +7,11 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::finder::{Example, Finder};
-use super::grammatical::{BEGIN, Counts, START, Terminals, phrase};
+use super::grammatical::{BEGIN, Child, Counts, START, Terminals, phrase};
 use crate::base::error::Result;
 use crate::base::symbols::Symbols;
 use crate::label::Job;
+use crate::label::gain::n_ln_n;
 
 const MOST_RULES: usize = 1000;
 /// An edge that is inside fewer than this share of its kind's phrases is left out, or they could span almost anything.
@@ -35,10 +36,6 @@ struct Kind {
     phrases: Vec<(Vec<u32>, f64)>,
 }
 
-fn weighed(count: f64) -> f64 {
-    if count > 0.0 { count * count.ln() } else { 0.0 }
-}
-
 impl Kind {
     fn new(phrases: BTreeMap<Vec<String>, f64>) -> Self {
         let mut names = Symbols::default();
@@ -48,21 +45,24 @@ impl Kind {
         };
         let phrases = phrases.into_iter().map(spell).collect();
         let ends = [(true, false), (false, true)].map(|(opens, closes)| Edge { opens, closes, ..Edge::default() });
-        Self {
-            edges: ends
-                .into_iter()
-                .chain(names.iter().map(|name| Edge { symbol: name.into(), ..Edge::default() }))
-                .collect(),
-            phrases,
+        let children = names.iter().map(|name| Edge { symbol: name.into(), ..Edge::default() });
+        Self { edges: ends.into_iter().chain(children).collect(), phrases }
+    }
+
+    /// How often each edge occurs.
+    fn uses(&self) -> Vec<f64> {
+        let mut uses = vec![0.0; self.edges.len()];
+        for (edges, count) in &self.phrases {
+            edges.iter().for_each(|&edge| uses[edge as usize] += count);
         }
+        uses
     }
 
     /// The pair of edges whose rule saves the most, if any saves more than it costs. Edges are coded by their
     /// frequency, with one code for the first of a phrase and another for the rest.
     fn best_pair(&self) -> Option<[u32; 2]> {
-        let (mut counts, mut pairs) = (vec![0.0; self.edges.len()], FxHashMap::<[u32; 2], f64>::default());
+        let (counts, mut pairs) = (self.uses(), FxHashMap::<[u32; 2], f64>::default());
         for (edges, count) in &self.phrases {
-            edges.iter().for_each(|&edge| counts[edge as usize] += count);
             let mut last = None;
             for pair in edges.windows(2).map(|pair| [pair[0], pair[1]]) {
                 // In a run of one edge, pairs cannot overlap.
@@ -73,9 +73,9 @@ impl Kind {
         let later: f64 = counts.iter().zip(&self.edges).filter(|(_, edge)| !edge.opens).map(|(count, _)| count).sum();
         let cost = 2.0 * (self.edges.len() as f64).ln() + later.ln() / 2.0;
         let saving = |[left, right]: [u32; 2], joined: f64| {
-            let less = |edge: u32, by: f64| weighed(counts[edge as usize] - by) - weighed(counts[edge as usize]);
+            let less = |edge: u32, by: f64| n_ln_n(counts[edge as usize] - by) - n_ln_n(counts[edge as usize]);
             let parts = if left == right { less(left, 2.0 * joined) } else { less(left, joined) + less(right, joined) };
-            parts + weighed(joined) + weighed(later) - weighed(later - joined) - cost
+            parts + n_ln_n(joined) + n_ln_n(later) - n_ln_n(later - joined) - cost
         };
         let savings = pairs.into_iter().map(|(pair, joined)| (saving(pair, joined), pair));
         savings
@@ -84,6 +84,7 @@ impl Kind {
             .map(|(_, pair)| pair)
     }
 
+    /// Makes a pair of edges one wherever it occurs, and adds the rule for that.
     fn join(&mut self, pair: [u32; 2], counts: &mut Counts) {
         let ([left, right], new) = (pair.map(|edge| &self.edges[edge as usize]), self.edges.len() as u32);
         let mut symbol = [&*left.symbol, &right.symbol].concat();
@@ -103,8 +104,7 @@ impl Kind {
 
     /// Adds the rules by which `whole` is made of edges. `step` is any start of it.
     fn count(&self, whole: &str, step: &str, counts: &mut Counts) {
-        let (mut uses, total) = (vec![0.0; self.edges.len()], self.phrases.iter().map(|(_, count)| count).sum::<f64>());
-        self.phrases.iter().for_each(|(edges, count)| edges.iter().for_each(|&edge| uses[edge as usize] += count));
+        let (uses, total) = (self.uses(), self.phrases.iter().map(|(_, count)| count).sum::<f64>());
         let is_usual = |&edge: &u32| {
             uses[edge as usize] >= RARE * total || self.edges[edge as usize].opens || self.edges[edge as usize].closes
         };
@@ -121,20 +121,30 @@ impl Kind {
     }
 }
 
-pub fn train(examples: &[Example], job: Job) -> Result<Box<dyn Finder>> {
-    let (terminals, mut kinds) = (Terminals::new(examples), BTreeMap::<_, BTreeMap<Vec<String>, f64>>::new());
+/// For the symbol of each kind of phrase, how often it has each sequence of children.
+fn kinds(examples: &[Example], terminals: &Terminals) -> BTreeMap<String, BTreeMap<Vec<String>, f64>> {
+    let mut kinds = BTreeMap::<_, BTreeMap<_, _>>::new();
     for nodes in examples.iter().map(|example| terminals.nodes(example)) {
         // Phrases of words alone, such as base noun phrases, are a kind of their own.
         let symbol = |node: usize| {
-            let is_base = nodes[node].children.iter().all(Result::is_err);
+            let is_base = nodes[node].children.iter().all(|child| matches!(child, Child::Word(_)));
             nodes[node].label.map_or(START.into(), |label| phrase(label, if is_base { "base" } else { "higher" }))
         };
         for (number, node) in nodes.iter().enumerate() {
-            let children = node.children.iter().map(|child| child.map_or_else(String::from, symbol));
-            let children = Some(BEGIN.to_owned()).filter(|_| number == 0).into_iter().chain(children).collect();
+            let mut children = if number == 0 { vec![BEGIN.to_owned()] } else { Vec::new() };
+            children.extend(node.children.iter().map(|&child| match child {
+                Child::Phrase(inner) => symbol(inner),
+                Child::Word(terminal) => terminal.to_owned(),
+            }));
             *kinds.entry(symbol(number)).or_default().entry(children).or_default() += 1.0;
         }
     }
+    kinds
+}
+
+pub fn train(examples: &[Example], job: Job) -> Result<Box<dyn Finder>> {
+    let terminals = Terminals::new(examples);
+    let kinds = kinds(examples, &terminals);
     let (mut counts, parts) = (Counts::default(), kinds.len());
     for (whole, phrases) in kinds {
         let (mut kind, step) = (Kind::new(phrases), format!("<start of {whole}>"));

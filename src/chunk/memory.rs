@@ -24,6 +24,9 @@ const FIRST_PASS: &str = "word[-2..2] tag[-3..3] more[0]";
 const SECOND_PASS: &str = "word[-3..3] tag[-3..3] last[-2..-1] last[1..2]";
 /// Over the rows of [`compressed`].
 const LABELLING: &str = "word[-1..1] tag[-1..1] column3[0] column4[0]";
+const COMPRESSED_WIDTH: usize = 4;
+/// The schemes and the brackets.
+const VOTERS: usize = SCHEMES.len() + 1;
 
 struct Memory {
     tagging: Vec<Box<dyn Finder>>,
@@ -34,21 +37,23 @@ struct Memory {
 }
 
 /// A row for each chunk and for each word outside them: its last word and tag, its first word, and all its tags.
-/// Also the row of each chunk.
+/// Also the row of each chunk. `sequences` is where the joined tags live.
 fn compressed<'a>(words: &Table<'a>, chunks: &[Chunk], sequences: &'a mut Vec<String>) -> (Table<'a>, Vec<usize>) {
-    let (mut spans, mut rows) = (Vec::new(), Vec::new());
-    for chunk in chunks.iter().map(Some).chain([None]) {
-        let next = spans.last().map_or(0, |&(_, end)| end);
-        spans.extend((next..chunk.map_or(words.len(), |chunk| chunk.start)).map(|word| (word, word + 1)));
-        rows.extend(chunk.map(|_| spans.len()));
-        spans.extend(chunk.map(|chunk| (chunk.start, chunk.end)));
+    let (mut spans, mut rows, mut next) = (Vec::new(), Vec::new(), 0);
+    let alone = |word: usize| (word, word + 1);
+    for chunk in chunks {
+        spans.extend((next..chunk.start).map(alone));
+        rows.push(spans.len());
+        spans.push((chunk.start, chunk.end));
+        next = chunk.end;
     }
+    spans.extend((next..words.len()).map(alone));
     *sequences =
         spans.iter().map(|&(start, end)| (start..end).flat_map(|word| [words.tag(word), "+"]).collect()).collect();
     let row = |(&(start, end), tags): (&(usize, usize), &'a String)| {
         [words.get(end - 1, 0), words.tag(end - 1), words.get(start, 0), tags]
     };
-    (Table { width: 4, fields: spans.iter().zip(sequences.iter()).flat_map(row).collect() }, rows)
+    (Table { width: COMPRESSED_WIDTH, fields: spans.iter().zip(sequences.iter()).flat_map(row).collect() }, rows)
 }
 
 /// Learns the IOB2 tag of each row, so that what was taken for a chunk can still be found to be none.
@@ -62,21 +67,16 @@ fn learn_labels(examples: &[Example], job: Job) -> Result<Tagger> {
         tables.push(table);
     }
     let nearest = job.options.clone().with(NEIGHBOURS.name, "1")?;
-    Tagger::train(
-        &IB1,
-        LABELLING,
-        &tables.iter().collect::<Vec<_>>(),
-        classes.iter().flat_map(Tags::iter),
-        job.with(&nearest),
-    )
+    Tagger::train(&IB1, LABELLING, &Vec::from_iter(&tables), classes.iter().flat_map(Tags::iter), job.with(&nearest))
+}
+
+fn without_labels<'a>(example: &Example<'a>) -> Example<'a> {
+    let chunks = example.chunks.iter().map(|&chunk| Chunk { label: "", ..chunk }).collect();
+    Example { words: example.words.clone(), chunks }
 }
 
 pub fn train(examples: &[Example], job: Job) -> Result<Box<dyn Finder>> {
-    let unlabelled = |example: &Example<'_>| {
-        example.chunks.iter().map(|own| Chunk { start: own.start, end: own.end, label: "" }).collect()
-    };
-    let untyped: Vec<_> =
-        examples.iter().map(|own| Example { words: own.words.clone(), chunks: unlabelled(own) }).collect();
+    let untyped: Vec<_> = examples.iter().map(without_labels).collect();
     let features = job.options.text(&FEATURES).unwrap_or(FIRST_PASS);
     let tagging = SCHEMES.par_iter().map(|&scheme| {
         let plan = Plan { learner: &IB1, scheme, features, second: Some(SECOND_PASS) };
@@ -86,16 +86,22 @@ pub fn train(examples: &[Example], job: Job) -> Result<Box<dyn Finder>> {
         let classes = untyped.iter().flat_map(|own| std::mem::take(&mut streams(&own.chunks, own.words.len())[side]));
         Tagger::train(&IB1, features, &tables(&untyped), classes, job.part(0.015))
     };
-    let (tagging, (opens, closes)) = (tagging.collect::<Result<_>>()?, rayon::join(|| bracket(0), || bracket(1)));
+    let tagging = tagging.collect::<Result<_>>()?;
+    let (opens, closes) = rayon::join(|| bracket(0), || bracket(1));
     let labelling = learn_labels(examples, job.part(0.01))?;
-    Ok(Box::new(Memory { tagging, brackets: [opens?, closes?], labelling, voting: Voting::majority(5)? }))
+    Ok(Box::new(Memory { tagging, brackets: [opens?, closes?], labelling, voting: Voting::majority(VOTERS)? }))
 }
 
 pub fn load(loader: Loader) -> Result<Box<dyn Finder>> {
     let Loader { file, width, .. } = loader;
     let tagging = SCHEMES.iter().map(|_| loader.flat(width)).collect::<Result<_>>()?;
     let brackets = [Tagger::load(file, width)?, Tagger::load(file, width)?];
-    Ok(Box::new(Memory { tagging, brackets, labelling: Tagger::load(file, 4)?, voting: Voting::majority(5)? }))
+    Ok(Box::new(Memory {
+        tagging,
+        brackets,
+        labelling: Tagger::load(file, COMPRESSED_WIDTH)?,
+        voting: Voting::majority(VOTERS)?,
+    }))
 }
 
 impl Finder for Memory {

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use serde_json::{Map, Value, json};
 
-use super::finder::{Example, Finder};
+use super::finder::{Example, Finder, any_nest};
 use super::recipe::Recipe;
 use crate::base::error::{Error, Result};
 use crate::base::options::{Options, Setting};
@@ -38,8 +38,10 @@ pub struct Chunker {
     /// With these it reads words alone, and takes their classes as a second column.
     pub(super) classes: Option<WordClasses>,
     pub(super) finder: Box<dyn Finder>,
+    /// That of the training data, in which it answers by default.
     pub(super) scheme: Scheme,
     pub(super) nested: bool,
+    /// How many different labels the training chunks had.
     pub(super) labels: usize,
     pub(super) options: Vec<(String, String)>,
 }
@@ -63,10 +65,16 @@ pub(super) fn examples<'a>(sentences: &'a [Cow<Chunks>]) -> Result<(Vec<Example<
     Ok((examples, numbered))
 }
 
+/// The scheme for answers about sentences like these.
+pub(super) fn scheme_of(sentences: &[Cow<Chunks>], nested: bool) -> Scheme {
+    if nested { Scheme::Brackets } else { Scheme::of(sentences.iter().map(|own| own.tags().collect())) }
+}
+
 fn with_classes<'a>(words: &Table<'a>, classes: &'a WordClasses) -> Table<'a> {
     words.columns(0..1).with(words.column(0).map(|word| classes.of(word)))
 }
 
+/// A tagger that predicts one column from those before it.
 fn learn_column(examples: &[Example], column: usize, job: Job) -> Result<Tagger> {
     let tables: Vec<_> = examples.iter().map(|example| example.words.columns(0..column)).collect();
     let values = examples.iter().flat_map(|example| example.words.column(column));
@@ -91,7 +99,7 @@ impl Chunker {
         if labels == 0 {
             return Err(treebank.blame(Error::input("there are no chunks to learn from")));
         }
-        let nested = examples.iter().any(|example| schemes::nest(&example.chunks));
+        let nested = any_nest(&examples);
         let values = |column| examples.iter().flat_map(|own| own.words.column(column)).collect::<FxHashSet<_>>().len();
         let columns: Vec<_> = (1..width).take_while(|&column| values(column) <= MOST_VALUES).collect();
         let (finder, taggers) = threads::run(threads::count(options), options, pool_thread, |watch| {
@@ -101,9 +109,8 @@ impl Chunker {
             let (finder, taggers) = rayon::join(|| recipe.train(&examples, nested, job.part(0.9)), taggers);
             Ok((finder?, taggers?))
         })?;
-        let scheme = Scheme::of(sentences.iter().map(|own| own.tags().collect()));
         let nested = nested || options.text(&TASK) == Some("clauses");
-        let scheme = if nested { Scheme::Brackets } else { scheme };
+        let scheme = scheme_of(&sentences, nested);
         Ok(Self { width, numbered, taggers, classes, finder, scheme, nested, labels, options: record(options) })
     }
 

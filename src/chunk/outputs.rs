@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use rustc_hash::FxHashMap;
 
 use super::finder::Example;
+use super::model::scheme_of;
 use super::voting::{Voting, streams};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
@@ -14,15 +15,16 @@ use crate::label::Job;
 use crate::numeric::float_mode::pool_thread;
 use crate::score::check_same_sentences;
 use crate::syntax::chunks::Chunks;
-use crate::syntax::schemes::{self, Chunk, Scheme};
+use crate::syntax::schemes::{self, Chunk};
 use crate::syntax::treebank::Treebank;
 
 /// Each system's sentences, once they are found to be the same ones.
 fn aligned<'a>(systems: &[&'a Treebank], options: &Options) -> Result<Vec<Vec<Cow<'a, Chunks>>>> {
     let all = systems.iter().map(|system| system.to_chunks(options)).collect::<Result<Vec<_>>>()?;
-    let check =
-        |(own, system): (&Vec<_>, &&Treebank)| check_same_sentences(&all[0], own).map_err(|error| system.blame(error));
-    all.iter().zip(systems).try_for_each(check).map(|()| all.clone())
+    for (sentences, system) in all.iter().zip(systems) {
+        check_same_sentences(&all[0], sentences).map_err(|error| system.blame(error))?;
+    }
+    Ok(all)
 }
 
 fn chunks_of<'a>(systems: &'a [Vec<Cow<Chunks>>]) -> Vec<Vec<Vec<Chunk<'a>>>> {
@@ -32,13 +34,16 @@ fn chunks_of<'a>(systems: &'a [Vec<Cow<Chunks>>]) -> Vec<Vec<Vec<Chunk<'a>>>> {
 /// The chunks that more than half of the systems have. No two of those can cross.
 fn shared<'a>(found: &[&[Chunk<'a>]]) -> Vec<Chunk<'a>> {
     let (mut votes, mut chunks) = (FxHashMap::default(), Vec::new());
-    for (system, &chunk) in
-        found.iter().enumerate().flat_map(|(system, own)| own.iter().map(move |chunk| (system, chunk)))
-    {
-        let (count, last) = votes.entry(chunk).or_insert((0, None));
-        if last.replace(system) != Some(system) {
-            *count += 1;
-            chunks.extend(Some(chunk).filter(|_| *count == found.len() / 2 + 1));
+    for (system, own) in found.iter().enumerate() {
+        for &chunk in *own {
+            // A system that has a chunk twice still has one vote.
+            let (count, last) = votes.entry(chunk).or_insert((0, None));
+            if last.replace(system) != Some(system) {
+                *count += 1;
+                if *count == found.len() / 2 + 1 {
+                    chunks.push(chunk);
+                }
+            }
         }
     }
     schemes::sort(&mut chunks);
@@ -66,8 +71,7 @@ impl Treebank {
         let gold = held_out.first().map(|first| first.without_guesses()).transpose()?.unwrap_or_default();
         let gold = gold.to_chunks(options)?;
         let examples: Vec<_> = gold.iter().map(|own| Example { words: own.words(), chunks: own.chunks() }).collect();
-        let scheme =
-            if nested { Scheme::Brackets } else { Scheme::of(outputs[0].iter().map(|own| own.tags().collect())) };
+        let scheme = scheme_of(&outputs[0], nested);
         threads::run(1, options, pool_thread, |watch| {
             let job = Job::new(options, watch);
             let (order, voting) = match examples.is_empty() {
@@ -76,8 +80,12 @@ impl Treebank {
             };
             let combined = |(sentence, first): (usize, &Cow<Chunks>)| {
                 let own: Vec<_> = order.iter().map(|&system| &found[system][sentence][..]).collect();
-                let said: Vec<_> = own.iter().map(|chunks| streams(chunks, first.len())).collect();
-                let chunks = if nested { shared(&own) } else { voting.decide(job.cpu, &first.words(), &said) };
+                let chunks = if nested {
+                    shared(&own)
+                } else {
+                    let said: Vec<_> = own.iter().map(|chunks| streams(chunks, first.len())).collect();
+                    voting.decide(job.cpu, &first.words(), &said)
+                };
                 job.each_of(outputs[0].len()).done()?;
                 Ok(Chunks::marking(&first.input(), &chunks, scheme, first.layout.clone()))
             };

@@ -14,6 +14,7 @@ const USUAL_MEMBERS: &str = "crf,crf:iob2,crf:ioe2,maxent-tagger:bioes,srn";
 
 type Train = fn(&[Example], Job) -> Result<Box<dyn Finder>>;
 
+/// A method, as the options or a list of members name it.
 pub enum Recipe {
     Tagging(&'static Learner, Scheme),
     Memory,

@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use super::finder::{Example, Finder, each, tables};
 use crate::base::error::Result;
 use crate::format::container::{Sections, Writer, require};
+use crate::label::folds::fold;
 use crate::label::tagger::Tagger;
 use crate::label::{Job, Learner};
 use crate::numeric::simd::Cpu;
@@ -17,6 +18,7 @@ const FOLDS: usize = 4;
 /// Each pass after the first also sees the tags of the one before, as a last column.
 pub struct Tagging(Vec<Tagger>);
 
+/// How to train a [`Tagging`].
 pub struct Plan<'a> {
     pub learner: &'static Learner,
     pub scheme: Scheme,
@@ -37,11 +39,10 @@ impl Plan<'_> {
         };
         // The second pass must learn from the mistakes that the first makes on sentences that it has not seen.
         let job = job.each_of(2 * FOLDS + 2);
-        let guesses = |fold: usize| {
-            let own = fold * examples.len() / FOLDS..(fold + 1) * examples.len() / FOLDS;
-            let rest = [&all[..own.start], &all[own.end..]].concat();
-            let tagger = learn(self.features, &rest, &mut gold[..own.start].iter().chain(&gold[own.end..]), job)?;
-            each(&examples[own], job, |example| Tags::from_iter(tagger.tag(job.cpu, &example.words)))
+        let guesses = |number: usize| {
+            let rest: Vec<_> = fold(&all, number, FOLDS).0.copied().collect();
+            let tagger = learn(self.features, &rest, &mut fold(&gold, number, FOLDS).0, job)?;
+            each(fold(examples, number, FOLDS).1, job, |example| Tags::from_iter(tagger.tag(job.cpu, &example.words)))
         };
         let guesses = (0..FOLDS).into_par_iter().map(guesses).collect::<Result<Vec<_>>>()?;
         let wider: Vec<_> =

@@ -1,13 +1,15 @@
 //! Combines several systems' chunks. Where chunks open and where they close are decided apart, and then paired.
 
 use super::ballot::{Ballot, Weighting};
-use super::finder::{Example, f1};
+use super::finder::{Example, score};
 use crate::base::error::Result;
 use crate::base::options::Options;
 use crate::base::settings::{BEST_MEMBERS, NEIGHBOURS, VOTING};
 use crate::format::container::{Sections, Writer};
+use crate::label::Job;
+use crate::label::ib1::IB1;
+use crate::label::igtree::IGTREE;
 use crate::label::tagger::Tagger;
-use crate::label::{Job, Learner};
 use crate::numeric::simd::Cpu;
 use crate::syntax::chunks::Table;
 use crate::syntax::schemes::Chunk;
@@ -29,7 +31,7 @@ pub fn streams<'a>(chunks: &[Chunk<'a>], words: usize) -> Streams<'a> {
 }
 
 /// Pairs each close with the nearest open of its label since the chunk before. The rest are dropped.
-pub fn paired<'a>([opens, closes]: &Streams<'a>) -> Vec<Chunk<'a>> {
+fn paired<'a>([opens, closes]: &Streams<'a>) -> Vec<Chunk<'a>> {
     let (mut chunks, mut unused) = (Vec::new(), Vec::<(usize, &str)>::new());
     for (word, (&open, &close)) in opens.iter().zip(closes).enumerate() {
         if open != NOTHING {
@@ -45,17 +47,54 @@ pub fn paired<'a>([opens, closes]: &Streams<'a>) -> Vec<Chunk<'a>> {
 }
 
 /// Decides one of the two streams.
-pub enum Judge {
+enum Judge {
     Ballot(Ballot),
     /// A memory-based learner over each system's output and the part of speech.
     Stacked(Box<Tagger>),
 }
 
+/// A row for each word: what each system said on one side, and the part of speech.
 fn stacked<'a>(words: &Table<'a>, said: &[Streams<'a>], side: usize) -> Table<'a> {
     let row = |word: usize| said.iter().map(move |system| system[side][word]).chain([words.tag(word)]);
     Table { width: said.len() + 1, fields: (0..words.len()).flat_map(row).collect() }
 }
 
+impl Judge {
+    /// Learns as the `voting` option says, from the [`stacked`] tables of held-out sentences and each word's truth.
+    fn learn<'a>(tables: &'a [Table], systems: usize, truths: impl Iterator<Item = &'a str>, job: Job) -> Result<Self> {
+        let learner = match job.options.text(&VOTING).unwrap_or_default() {
+            "stacked" => &IB1,
+            "stacked-igtree" => &IGTREE,
+            method => {
+                let weighting = Weighting::named(method).unwrap_or(Weighting::Majority);
+                let rows = tables.iter().flat_map(Table::rows);
+                let cases = truths.zip(rows).map(|(truth, row)| [&[truth], &row[..systems]].concat());
+                return Ballot::learn(weighting, systems, cases).map(Self::Ballot);
+            }
+        };
+        let features: String = (1..=systems + 1).map(|column| format!("column{column}[0] ")).collect();
+        let options = Options::new().with(NEIGHBOURS.name, "1")?;
+        let tagger = Tagger::train(learner, &features, &Vec::from_iter(tables), truths, job.with(&options))?;
+        Ok(Self::Stacked(Box::new(tagger)))
+    }
+
+    fn decide<'a>(&'a self, cpu: Cpu, words: &Table, said: &[Streams<'a>], side: usize) -> Vec<&'a str> {
+        match self {
+            Self::Stacked(tagger) => tagger.tag(cpu, &stacked(words, said, side)),
+            Self::Ballot(ballot) => {
+                let mut tags = Vec::new();
+                let vote = |word: usize| {
+                    tags.clear();
+                    tags.extend(said.iter().map(|system| system[side][word]));
+                    ballot.vote(&tags)
+                };
+                (0..words.len()).map(vote).collect()
+            }
+        }
+    }
+}
+
+/// A judge of where chunks open, and one of where they close.
 pub struct Voting([Judge; 2]);
 
 impl Voting {
@@ -67,11 +106,12 @@ impl Voting {
     /// The systems that have a say, from the best down, and how they vote. `found` has each system's chunks in each
     /// held-out sentence.
     pub fn learn(held_out: &[Example], found: &[Vec<Vec<Chunk>>], job: Job) -> Result<(Vec<usize>, Self)> {
-        let (method, scores) =
-            (job.options.text(&VOTING).unwrap_or_default(), found.iter().map(|own| f1(held_out, own)));
-        let (scores, mut order): (Vec<_>, Vec<_>) = scores.zip(0..).unzip();
-        order.sort_by(|&a: &usize, &b| scores[b].total_cmp(&scores[a]));
-        order.truncate(if method == "best" { job.options.get(&BEST_MEMBERS) } else { found.len() });
+        let scores: Vec<_> = found.iter().map(|own| score(held_out, own).f1()).collect();
+        let mut order: Vec<_> = (0..found.len()).collect();
+        order.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
+        if job.options.text(&VOTING) == Some("best") {
+            order.truncate(job.options.get(&BEST_MEMBERS));
+        }
         let outputs = |(sentence, example): (usize, &Example)| -> Vec<_> {
             order.iter().map(|&system| streams(&found[system][sentence], example.words.len())).collect()
         };
@@ -81,42 +121,14 @@ impl Voting {
             let tables: Vec<_> =
                 held_out.iter().zip(&said).map(|(own, said)| stacked(&own.words, said, side)).collect();
             let truths = gold.iter().flat_map(|own| own[side].iter().copied());
-            let Some(learner) =
-                method.strip_prefix("stacked").and_then(|name| Learner::named(name.get(1..).unwrap_or("ib1")))
-            else {
-                let rows = tables.iter().flat_map(Table::rows);
-                let cases = truths.zip(rows).map(|(truth, row)| [&[truth], &row[..order.len()]].concat());
-                return Ballot::learn(Weighting::named(method).unwrap_or(Weighting::Majority), order.len(), cases)
-                    .map(Judge::Ballot);
-            };
-            let features: String = (1..=order.len() + 1).map(|column| format!("column{column}[0] ")).collect();
-            let options = Options::new().with(NEIGHBOURS.name, "1")?;
-            let tagger = Tagger::train(
-                learner,
-                &features,
-                &tables.iter().collect::<Vec<_>>(),
-                truths,
-                job.with(&options).each_of(2),
-            );
-            tagger.map(Box::new).map(Judge::Stacked)
+            Judge::learn(&tables, order.len(), truths, job.each_of(2))
         };
         let voting = Self([judge(0)?, judge(1)?]);
         Ok((order, voting))
     }
 
     pub fn decide<'a>(&'a self, cpu: Cpu, words: &Table, said: &[Streams<'a>]) -> Vec<Chunk<'a>> {
-        paired(&[0, 1].map(|side| match &self.0[side] {
-            Judge::Stacked(tagger) => tagger.tag(cpu, &stacked(words, said, side)),
-            Judge::Ballot(ballot) => {
-                let mut own = Vec::new();
-                let vote = |word: usize| {
-                    own.clear();
-                    own.extend(said.iter().map(|system| system[side][word]));
-                    ballot.vote(&own)
-                };
-                (0..words.len()).map(vote).collect()
-            }
-        }))
+        paired(&[0, 1].map(|side| self.0[side].decide(cpu, words, said, side)))
     }
 
     pub fn save(&self, file: &mut Writer) {
