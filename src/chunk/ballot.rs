@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use crate::base::error::{Error, Result};
 use crate::base::symbols::Symbols;
 use crate::format::container::{Sections, Writer, impossible, require};
+use crate::numeric::vector::highest;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Weighting {
@@ -35,6 +36,26 @@ impl Weighting {
 /// Two systems and what each said. One system alone is paired with itself.
 type Said = [(usize, u32); 2];
 
+/// A weight for each of a few tags, in the order that they came.
+struct Tally<T>(Vec<(T, f64)>);
+
+impl<T: Copy + PartialEq> Tally<T> {
+    fn add(&mut self, tag: T, weight: f64) {
+        match self.0.iter_mut().find(|(known, _)| *known == tag) {
+            Some((_, sum)) => *sum += weight,
+            None => self.0.push((tag, weight)),
+        }
+    }
+
+    fn of(&self, tag: T) -> f64 {
+        self.0.iter().find(|(known, _)| *known == tag).map_or(0.0, |&(_, weight)| weight)
+    }
+
+    fn total(&self) -> f64 {
+        self.0.iter().map(|(_, weight)| weight).sum()
+    }
+}
+
 pub struct Ballot {
     weighting: Weighting,
     systems: usize,
@@ -43,7 +64,7 @@ pub struct Ballot {
     cases: Vec<u32>,
     /// How often each tag was true in all, and when systems said something.
     truths: FxHashMap<u32, f64>,
-    outcomes: FxHashMap<Said, Vec<(u32, f64)>>,
+    outcomes: FxHashMap<Said, Tally<u32>>,
     accuracies: Vec<f64>,
 }
 
@@ -66,7 +87,7 @@ impl Ballot {
     }
 
     fn new(weighting: Weighting, systems: usize, tags: Symbols, cases: Vec<u32>) -> Self {
-        let (mut truths, mut outcomes) = (FxHashMap::default(), FxHashMap::<Said, Vec<(u32, f64)>>::default());
+        let (mut truths, mut outcomes) = (FxHashMap::default(), FxHashMap::default());
         let mut right = vec![0.0; systems];
         for case in cases.chunks_exact(systems + 2) {
             let (count, truth, said) = (f64::from(case[0]), case[1], &case[2..]);
@@ -74,11 +95,8 @@ impl Ballot {
             for first in 0..systems {
                 right[first] += if said[first] == truth { count } else { 0.0 };
                 for second in first..if weighting == Weighting::TagPair { systems } else { first + 1 } {
-                    let counts = outcomes.entry([(first, said[first]), (second, said[second])]).or_default();
-                    match counts.iter_mut().find(|(known, _)| *known == truth) {
-                        Some((_, sum)) => *sum += count,
-                        None => counts.push((truth, count)),
-                    }
+                    let both = [(first, said[first]), (second, said[second])];
+                    outcomes.entry(both).or_insert(Tally(Vec::new())).add(truth, count);
                 }
             }
         }
@@ -92,50 +110,63 @@ impl Ballot {
         if said.iter().all(|tag| *tag == said[0]) {
             return said[0];
         }
-        let number = |system: usize| self.tags.get(said[system]).unwrap_or(u32::MAX);
-        let outcomes = |first, second| self.outcomes.get(&[(first, number(first)), (second, number(second))]);
-        let total = |counts: &[(u32, f64)]| counts.iter().map(|(_, count)| count).sum::<f64>();
-        // How often a system said `tag` rightly, and how often in all.
-        let record = |system: usize, tag: u32| {
-            let counts = self.outcomes.get(&[(system, tag); 2])?;
-            Some((counts.iter().find(|(truth, _)| *truth == tag).map_or(0.0, |&(_, count)| count), total(counts)))
-        };
-        let mut votes: Vec<(&str, f64)> = said.iter().map(|&tag| (tag, 0.0)).collect();
-        let mut add = |tag: &'a str, weight: f64| match votes.iter_mut().find(|(known, _)| *known == tag) {
-            Some((_, sum)) => *sum += weight,
-            None => votes.push((tag, weight)),
-        };
-        for system in 0..self.systems {
-            // A tag that a system never gave on the held-out words is as good as its others.
-            let precision = record(system, number(system)).map_or(self.accuracies[system], |(right, all)| right / all);
+        let mut votes = Tally(said.iter().map(|&tag| (tag, 0.0)).collect());
+        for (system, &tag) in said.iter().enumerate() {
             match self.weighting {
-                Weighting::Majority => add(said[system], 1.0),
-                Weighting::TotalPrecision => add(said[system], self.accuracies[system]),
-                Weighting::TagPrecision => add(said[system], precision),
+                Weighting::Majority => votes.add(tag, 1.0),
+                Weighting::TotalPrecision => votes.add(tag, self.accuracies[system]),
+                Weighting::TagPrecision => votes.add(tag, self.precision(system, tag)),
                 Weighting::PrecisionRecall => {
-                    add(said[system], precision);
-                    let is_new = |&other: &usize| said[other] != said[system] && !said[..other].contains(&said[other]);
+                    votes.add(tag, self.precision(system, tag));
+                    let is_new = |&other: &usize| said[other] != tag && !said[..other].contains(&said[other]);
                     for other in (0..self.systems).filter(is_new) {
-                        let right = record(system, number(other)).map_or(0.0, |(right, _)| right);
-                        add(said[other], self.truths.get(&number(other)).map_or(0.0, |all| 1.0 - right / all));
+                        votes.add(said[other], self.missed(system, said[other]));
                     }
                 }
                 Weighting::TagPair => {
-                    for other in system + 1..self.systems {
-                        // Where a pair never said this, each speaks for itself.
-                        for own in [system, other] {
-                            match outcomes(system, other).or(outcomes(own, own)) {
-                                Some(counts) => counts
-                                    .iter()
-                                    .for_each(|&(tag, count)| add(self.tags.name(tag), count / total(counts))),
-                                None => add(said[own], precision),
-                            }
-                        }
-                    }
+                    (system + 1..self.systems).for_each(|other| self.vote_as_pair([system, other], said, &mut votes));
                 }
             }
         }
-        votes.into_iter().reduce(|best, own| if own.1 > best.1 { own } else { best }).map_or(said[0], |(tag, _)| tag)
+        votes.0[highest(votes.0.iter().map(|&(_, weight)| weight)).1].0
+    }
+
+    /// The true tags where these systems said these tags, if they ever did.
+    fn outcomes(&self, [(first, a), (second, b)]: [(usize, &str); 2]) -> Option<&Tally<u32>> {
+        self.outcomes.get(&[(first, self.tags.get(a)?), (second, self.tags.get(b)?)])
+    }
+
+    /// How often a system said a tag rightly, and how often in all, if it ever did.
+    fn record(&self, system: usize, tag: &str) -> Option<(f64, f64)> {
+        let truths = self.outcomes([(system, tag); 2])?;
+        Some((truths.of(self.tags.get(tag)?), truths.total()))
+    }
+
+    /// A tag that a system never gave on the held-out words is as good as its others.
+    fn precision(&self, system: usize, tag: &str) -> f64 {
+        self.record(system, tag).map_or(self.accuracies[system], |(right, all)| right / all)
+    }
+
+    /// One less a system's recall of a tag, or 0 if that was never true.
+    fn missed(&self, system: usize, tag: &str) -> f64 {
+        let right = self.record(system, tag).map_or(0.0, |(right, _)| right);
+        self.tags.get(tag).and_then(|tag| self.truths.get(&tag)).map_or(0.0, |all| 1.0 - right / all)
+    }
+
+    /// Each of two systems votes for the tags that were true where both said what they say now. If they never did,
+    /// each speaks for itself.
+    fn vote_as_pair<'a>(&'a self, systems: [usize; 2], said: &[&'a str], votes: &mut Tally<&'a str>) {
+        let both = systems.map(|system| (system, said[system]));
+        let together = self.outcomes(both);
+        for (system, tag) in both {
+            match together.or_else(|| self.outcomes([(system, tag); 2])) {
+                Some(truths) => {
+                    let total = truths.total();
+                    truths.0.iter().for_each(|&(truth, count)| votes.add(self.tags.name(truth), count / total));
+                }
+                None => votes.add(tag, self.accuracies[system]),
+            }
+        }
     }
 
     pub fn save(&self, file: &mut Writer) {
@@ -169,5 +200,12 @@ mod tests {
         assert_eq!(WEIGHTINGS.map(|(_, own)| winner(own, &["b", "a", "a"])), ["a", "b", "a", "a", "a"]);
         assert_eq!(winner(Weighting::Majority, &["x", "y", "z"]), "x");
         assert_eq!(winner(Weighting::TagPair, &["x", "y", "y"]).len(), 1);
+    }
+
+    #[test]
+    fn an_unseen_tag_in_a_pair_has_the_weight_of_its_own_system() {
+        // Only the second system is ever right.
+        let ballot = Ballot::learn(Weighting::TagPair, 2, [vec!["a", "b", "a"]].into_iter()).unwrap();
+        assert_eq!(ballot.vote(&["x", "y"]), "y");
     }
 }
