@@ -134,6 +134,8 @@ fn failures_have_their_status_and_place() {
     for (arguments, status, message) in [
         ("info tests/cases/trees-extra-close.mrg", 1, "tests/cases/trees-extra-close.mrg:6: closing bracket"),
         ("parse -m examples/village.mrg", 1, "examples/village.mrg: this is not a treewright model"),
+        ("parse examples/village-dev.mrg", 0, "examples/village-dev.mrg:1: this looks like a tree"),
+        ("parse examples/village-dev.conllu", 0, "examples/village-dev.conllu:1: this looks like CoNLL-U"),
         ("parse missing.txt", 1, "missing.txt: "),
         ("parse --max-words 1", 1, "<stdin>:1: the sentence has 2 words"),
         ("convert models/english.tw", 1, "models/english.tw: this is a model"),
@@ -146,6 +148,20 @@ fn failures_have_their_status_and_place() {
         let found = run(&arguments.split(' ').collect::<Vec<_>>(), "two words");
         assert!(found.0 == status && found.2.starts_with(message), "{arguments}: {found:?}");
     }
+}
+
+#[test]
+#[cfg(feature = "highs")]
+fn a_bound_on_short_sentences_writes_trees_that_score_its_f1() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("trees");
+    let (gold, trees) = ("examples/village.mrg", path.to_str().unwrap());
+    let figure = |arguments: &[&str], key: &str| {
+        let (_, json, _) = run(&[arguments, &["--max-length", "8", "--json"]].concat(), "");
+        serde_json::from_str::<serde_json::Value>(&json).unwrap()[key].as_f64().unwrap()
+    };
+    let bound = figure(&["bound", gold, "--trees", trees], "best_f1");
+    assert_eq!(figure(&["score", gold, trees, "--unlabelled"], "f1"), bound);
 }
 
 #[test]

@@ -41,14 +41,14 @@ public class Jobs {
             case "walk" -> walk(held(Treebank.load(input)));
             case "convert" -> held(Treebank.load(input)).save(OUT, options);
             case "draw" -> held(Treebank.load(input)).draw(options);
-            case "score" -> held(Score.of(input, input, options));
+            case "score" -> held(Score.ofFiles(input, input, options));
             case "bound" -> held(Bound.of(held(Treebank.load(input)), options));
             case "train" -> held(Grammar.train(held(Treebank.load(input)), options));
             case "extract" -> held(Grammar.extract(held(Treebank.load(input)), options));
             case "deps-train" -> held(DependencyParser.train(held(Treebank.load(input)), options));
             case "chunk-train" -> held(Chunker.train(held(Treebank.load(input)), options));
             case "induce" -> held(Grammar.induce(held(Corpus.load(input, options)), options));
-            case "classes" -> held(Corpus.load(input, options)).wordClasses(options);
+            case "classes" -> held(Corpus.load(input, options)).learnClasses(options);
             case "phonotactics-train" -> held(Phonotactics.train(held(Corpus.load(input, options)), options));
             case "sample" -> held(Grammar.load(model)).sample(options);
             case "phrases" -> held(held(Grammar.load(model)).convert(held(Treebank.load(input)), options));

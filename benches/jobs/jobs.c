@@ -19,7 +19,7 @@ typedef struct {
     tw_corpus *corpus;
     tw_grammar *grammar;
     tw_parser *parser;
-    tw_deps *deps;
+    tw_dependency_parser *deps;
     tw_chunker *chunker;
     tw_phonotactics *phonotactics;
     tw_score *score;
@@ -29,14 +29,14 @@ typedef struct {
 
 static void release(Held *h) {
     tw_treebank_free(h->bank), tw_treebank_free(h->converted), tw_corpus_free(h->corpus);
-    tw_grammar_free(h->grammar), tw_parser_free(h->parser), tw_deps_free(h->deps), tw_chunker_free(h->chunker);
+    tw_grammar_free(h->grammar), tw_parser_free(h->parser), tw_dependency_parser_free(h->deps), tw_chunker_free(h->chunker);
     tw_phonotactics_free(h->phonotactics), tw_score_free(h->score), tw_bound_free(h->bound), tw_buffer_free(h->text);
 }
 
 static void walk(const tw_treebank *bank) {
     for (size_t index = 0; index < tw_treebank_size(bank); index++) {
         tw_tree *tree;
-        CALL(tw_treebank_get, bank, index, &tree);
+        CALL(tw_treebank_get_tree, bank, index, &tree);
         for (size_t node = 0, count = tw_tree_node_count(tree); node < count; node++) tw_tree_label(tree, node);
         tw_tree_free(tree);
     }
@@ -51,7 +51,7 @@ static void one_by_one(Held *h, const char *input, const tw_options *options) {
         tw_dependencies *arcs = NULL;
         tw_chunks *chunks = NULL;
         if (h->parser) CALL(tw_parser_parse, h->parser, line, length, &tree), tw_tree_brackets(tree);
-        if (h->deps) CALL(tw_deps_parse, h->deps, line, length, options, &arcs), tw_dependencies_conllu(arcs);
+        if (h->deps) CALL(tw_dependency_parser_parse, h->deps, line, length, options, &arcs), tw_dependencies_conllu(arcs);
         if (h->chunker) CALL(tw_chunker_tag, h->chunker, line, length, options, &chunks), tw_chunks_text(chunks);
         tw_tree_free(tree), tw_dependencies_free(arcs), tw_chunks_free(chunks);
     }
@@ -62,12 +62,12 @@ static void one_by_one(Held *h, const char *input, const tw_options *options) {
 static void run(Held *h, const char *verb, const char *input, const char *model, const tw_options *options) {
     if (IS("parse") || IS("parse-each") || IS("phrases") || IS("sample")) CALL(tw_grammar_load, model, NULL, &h->grammar);
     if (IS("parse") || IS("parse-each")) CALL(tw_parser_new, h->grammar, options, &h->parser);
-    if (IS("deps-parse") || IS("deps-each")) CALL(tw_deps_load, model, &h->deps);
-    if (IS("chunk-tag") || IS("chunk-each")) CALL(tw_chunker_load, model, &h->chunker);
+    if (IS("deps-parse") || IS("deps-each")) CALL(tw_dependency_parser_load, model, NULL, &h->deps);
+    if (IS("chunk-tag") || IS("chunk-each")) CALL(tw_chunker_load, model, NULL, &h->chunker);
 
     if (strstr(verb, "-each")) one_by_one(h, input, options);
     else if (IS("parse")) CALL(tw_parser_parse_file, h->parser, input, OUT, NULL);
-    else if (IS("deps-parse")) CALL(tw_deps_parse_file, h->deps, input, OUT, options, NULL);
+    else if (IS("deps-parse")) CALL(tw_dependency_parser_parse_file, h->deps, input, OUT, options, NULL);
     else if (IS("chunk-tag")) CALL(tw_chunker_tag_file, h->chunker, input, OUT, options, NULL);
     else if (IS("sample")) CALL(tw_grammar_sample, h->grammar, options, &h->text);
     else if (IS("score")) CALL(tw_score_files, input, input, options, &h->score);
@@ -81,10 +81,10 @@ static void run(Held *h, const char *verb, const char *input, const char *model,
     if (IS("bound")) CALL(tw_bound_compute, h->bank, options, &h->bound);
     if (IS("train")) CALL(tw_grammar_train, h->bank, options, &h->grammar);
     if (IS("extract")) CALL(tw_grammar_extract, h->bank, options, &h->grammar);
-    if (IS("deps-train")) CALL(tw_deps_train, h->bank, options, &h->deps);
+    if (IS("deps-train")) CALL(tw_dependency_parser_train, h->bank, options, &h->deps);
     if (IS("chunk-train")) CALL(tw_chunker_train, h->bank, options, &h->chunker);
     if (IS("induce")) CALL(tw_grammar_induce, h->corpus, options, &h->grammar);
-    if (IS("classes")) CALL(tw_corpus_word_classes, h->corpus, options, &h->text);
+    if (IS("classes")) CALL(tw_corpus_learn_classes, h->corpus, options, &h->text);
     if (IS("phonotactics-train")) CALL(tw_phonotactics_train, h->corpus, options, &h->phonotactics);
 }
 

@@ -27,7 +27,7 @@ static void run(const std::string &verb, const std::string &input, const std::st
     if (verb == "deps-train") DependencyParser::train(bank(), options);
     if (verb == "chunk-train") Chunker::train(bank(), options);
     if (verb == "induce") Grammar::induce(Corpus::load(input), options);
-    if (verb == "classes") Corpus::load(input).word_classes(options);
+    if (verb == "classes") Corpus::load(input).learn_classes(options);
     if (verb == "phonotactics-train") Phonotactics::train(Corpus::load(input), options);
     if (verb == "sample") Grammar::load(model).sample(options);
     if (verb == "phrases") Grammar::load(model).convert(bank(), options);

@@ -26,7 +26,7 @@ def run(verb: str, source: str, model: str, **options: str) -> None:
         "deps-train": lambda: DependencyParser.train(source, **options),
         "chunk-train": lambda: Chunker.train(source, **options),
         "induce": lambda: Grammar.induce(Corpus.load(source), **options),
-        "classes": lambda: Corpus.load(source).word_classes(**options),
+        "classes": lambda: Corpus.load(source).learn_classes(**options),
         "phonotactics-train": lambda: Phonotactics.train(Corpus.load(source), **options),
         "sample": lambda: Grammar.load(model).sample(int(options["number"])),
         "phrases": lambda: Grammar.load(model).convert(source, **options),

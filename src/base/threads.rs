@@ -6,6 +6,8 @@ use std::sync::{Arc, Condvar, Mutex};
 use std::thread;
 use std::time::Duration;
 
+use rayon::prelude::*;
+
 use super::error::{Error, ErrorKind, Result};
 use super::options::Options;
 use super::settings::THREADS;
@@ -136,6 +138,20 @@ pub fn run<T: Send>(
     let value = outcome.expect("the work has ended").unwrap_or_else(|panic| resume_unwind(panic))?;
     report(WHOLE);
     watch.check().map(|()| value)
+}
+
+/// Applies `work` to each item, on the threads that the options give. `start` makes the scratch space that some share.
+pub fn map<I: Sync, S, O: Send>(
+    items: &[I],
+    options: &Options,
+    enter: fn(&mut dyn FnMut()),
+    start: impl Fn() -> S + Sync,
+    work: impl Fn(&mut S, &I) -> O + Sync,
+) -> Result<Vec<O>> {
+    run(count(options).min(items.len()).max(1), options, enter, |watch| {
+        let each = |scratch: &mut S, item| watch.advance(1.0 / items.len() as f64).map(|()| work(scratch, item));
+        items.par_iter().map_init(&start, each).collect()
+    })
 }
 
 /// The threads of a pool. They are joined, not only told to stop, since the host may unload the library

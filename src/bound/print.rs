@@ -60,7 +60,8 @@ fn costliest(strings: &[Value], out: &mut Formatter) -> fmt::Result {
         let [errors, hits, misses] = ["errors", "constituent", "distituent"].map(|key| number(&item[key]));
         let [left, string, right] =
             ["left", "string", "right"].map(|key| printable(item[key].as_str().unwrap_or_default()));
-        let shown = if left.is_empty() && right.is_empty() { string } else { format!("{left} [{string}] {right}") };
+        let shown =
+            if left.is_empty() && right.is_empty() { string.into() } else { format!("{left} [{string}] {right}") };
         let chosen = if item["chosen"] == true { "yes" } else { "no" };
         writeln!(out, "{errors:>6}{hits:>13}{misses:>12}{chosen:>8}  {}", shown.trim())?;
     }

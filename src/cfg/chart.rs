@@ -14,8 +14,8 @@ pub struct Leaf {
 
 impl Leaf {
     /// The leaves of a sentence of terminals.
-    pub fn of(words: impl IntoIterator<Item = u32>) -> impl Iterator<Item = Self> {
-        (0..).zip(words).map(|(position, symbol)| Self { position, symbol, weight: 1.0 })
+    fn of(words: &[u32]) -> Vec<Self> {
+        (0..).zip(words.iter().copied()).map(|(position, symbol)| Self { position, symbol, weight: 1.0 }).collect()
     }
 }
 
@@ -116,8 +116,7 @@ impl Chart {
 
     /// Fills the chart for a sentence of terminals, and says whether `symbol` derives all of it.
     pub fn recognise(&mut self, index: &Index, symbol: u32, words: &[u32], budget: &Budget) -> Result<bool, Stop> {
-        let leaves: Vec<_> = Leaf::of(words.iter().copied()).collect();
-        self.fill(index, words.len(), &leaves, budget)?;
+        self.fill(index, words.len(), &Leaf::of(words), budget)?;
         Ok(self.derives(symbol, 0, words.len() as u32))
     }
 

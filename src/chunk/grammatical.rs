@@ -8,7 +8,7 @@ use super::file::Loader;
 use super::finder::{Example, Finder};
 use crate::base::budget::Budget;
 use crate::base::error::Result;
-use crate::cfg::chart::{Chart, Item, Leaf};
+use crate::cfg::chart::{Chart, Item};
 use crate::cfg::forest::Cells;
 use crate::cfg::ranked::{Ranked, Step};
 use crate::cfg::rules::{Cfg, Part, Production, Rules};
@@ -143,8 +143,7 @@ impl Grammatical {
     /// The steps of the likeliest tree over these terminals, which begin with [`BEGIN`].
     fn parse(&self, terminals: &[u32], Scratch { chart, cells, best }: &mut Scratch) -> Option<Vec<Step>> {
         let (index, whole) = (&self.cfg.index, Item::new(self.cfg.start, [0, terminals.len() as u32]));
-        chart.fill(index, terminals.len(), &Leaf::of(terminals.iter().copied()).collect::<Vec<_>>(), &BUDGET).ok()?;
-        chart.derives(self.cfg.start, 0, terminals.len() as u32).then_some(())?;
+        chart.recognise(index, self.cfg.start, terminals, &BUDGET).ok()?.then_some(())?;
         let forest = cells.select(index, chart, &[whole], &BUDGET).ok()?;
         Ranked::new(forest, best, &BUDGET).ok()?.likeliest(&[whole], &BUDGET).ok()?
     }

@@ -2,7 +2,6 @@
 
 use std::io::Write;
 
-use rayon::prelude::*;
 use serde_json::json;
 
 use super::model::Chunker;
@@ -11,8 +10,9 @@ use crate::base::options::Options;
 use crate::base::settings::{INPUT, JSON, MAX_TOKEN_BYTES, SCHEME};
 use crate::base::threads;
 use crate::format::brackets::check_token;
-use crate::format::columns::{tables, width_of};
+use crate::format::columns::{for_each_table, width_of};
 use crate::format::files::{Source, utf8};
+use crate::format::json;
 use crate::format::records::Record;
 use crate::format::sentences::Input;
 use crate::format::stream::{Answer, Notice, Stream};
@@ -55,9 +55,9 @@ impl<'a> Worker<'a> {
         let Some(input) = self.input else {
             // Before any row has come, there can only be a document mark.
             let width = width.unwrap_or_else(|| text.split_ascii_whitespace().count().max(1));
-            return tables(text, width, self.token_bytes)?.into_iter().try_for_each(|(table, layout)| {
+            return for_each_table(text, width, self.token_bytes, |table, layout| {
                 let line = layout.line.max(1);
-                self.chunk(&table, false, |table, tags| visit(table, tags, layout)).map_err(|error| error.at_line(line))
+                self.chunk(table, false, |table, tags| visit(table, tags, layout)).map_err(|error| error.at_line(line))
             });
         };
         let sentence = input.read(text)?;
@@ -73,24 +73,22 @@ impl<'a> Worker<'a> {
         let mut out = String::with_capacity(2 * record.bytes.len());
         let write = |table: &Table, tags: &Tags, layout: Layout| match as_json {
             true if table.len() == 0 && self.input.is_none() => {}
-            true => out += &format!("{}\n", Chunks::unchecked(&table.with(tags.iter()), layout).to_json()),
+            true => out += &json::line(&Chunks::unchecked(&table.with(tags.iter()), layout)),
             false => layout.write(&table.with(tags.iter()), &mut out),
         };
         let Err(error) = utf8(&record.bytes).and_then(|text| self.each(text, width, write)) else {
             return (out.into(), None);
         };
         let text = match as_json {
-            true => format!("{}\n", json!({ "error": error.cause, "words": [], "chunks": [] })).into(),
+            true => json::line(&json!({ "error": error.cause, "words": [], "chunks": [] })).into(),
             false => [record.bytes.trim_ascii_end(), b"\n\n"].concat(),
         };
         (text, Some(Notice::Refused(record.blame(error))))
     }
 }
 
-fn map<I: Sync, O: Send>(items: &[I], options: &Options, work: impl Fn(&I) -> Result<O> + Sync) -> Result<Vec<O>> {
-    threads::run(threads::count(options).min(items.len()).max(1), options, pool_thread, |watch| {
-        items.par_iter().map(|item| watch.advance(1.0 / items.len() as f64).and_then(|()| work(item))).collect()
-    })
+fn map<I: Sync, O: Send>(items: &[I], options: &Options, work: impl Fn(&I) -> O + Sync) -> Result<Vec<O>> {
+    threads::map(items, options, pool_thread, || (), |(), item| work(item))
 }
 
 impl Chunker {
@@ -122,7 +120,7 @@ impl Chunker {
             let marked = |table: &Table, tags: &Tags| Entry::from(Chunks::unchecked(&table.with(tags.iter()), layout));
             worker.chunk(&given, false, marked).map_err(placed)
         };
-        Ok(map(treebank.entries(), options, chunk)?.into_iter().collect())
+        map(treebank.entries(), options, chunk)?.into_iter().collect()
     }
 
     /// Writes columns, or JSON, for each sentence of `source`. One that is refused is written as it came, and does not
@@ -139,7 +137,7 @@ impl Chunker {
         let stream = Stream { source, input: worker.input.unwrap_or(Input::Conllu), batch: BATCH };
         stream.answer(options, out, notify, |batch, options| {
             width = width.or_else(|| batch.iter().find_map(|record| width_of(&String::from_utf8_lossy(&record.bytes))));
-            map(batch, options, |record| Ok(worker.answer(record, width, as_json)))
+            map(batch, options, |record| worker.answer(record, width, as_json))
         })
     }
 }

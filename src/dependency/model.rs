@@ -46,7 +46,7 @@ impl DependencyParse {
 
     /// The object that `deps parse --json` writes.
     pub fn to_json(&self) -> Value {
-        let mut object = self.tree.to_json();
+        let mut object = json!(self.tree);
         for word in 0..self.posteriors.words {
             let likely = self.posteriors.of(word).iter().enumerate().filter(|(_, probability)| **probability >= 1e-4);
             object["words"][word]["heads"] =

@@ -2,7 +2,6 @@
 
 use std::io::Write;
 
-use rayon::prelude::*;
 use serde_json::json;
 
 use super::model::{DependencyParse, DependencyParser, Worker};
@@ -11,6 +10,7 @@ use crate::base::options::Options;
 use crate::base::settings::{INPUT, JSON, POSTERIORS};
 use crate::base::threads;
 use crate::format::files::{Source, utf8};
+use crate::format::json;
 use crate::format::records::Record;
 use crate::format::sentences::{Input, Limits};
 use crate::format::stream::{Answer, Notice, Stream};
@@ -40,7 +40,7 @@ fn read(text: &str, options: &Options) -> Result<Dependencies> {
 /// What is written in place of a sentence that was refused.
 fn refusal(record: &Record, error: &Error, input: Input, as_json: bool) -> Vec<u8> {
     match input {
-        _ if as_json => format!("{}\n", json!({ "error": error.cause, "words": [] })).into(),
+        _ if as_json => json::line(&json!({ "error": error.cause, "words": [] })).into(),
         Input::Conllu => [record.bytes.trim_ascii_end(), b"\n\n"].concat(),
         _ => {
             let text = String::from_utf8_lossy(record.bytes.trim_ascii()).replace(['\r', '\n'], " ");
@@ -75,7 +75,7 @@ impl DependencyParser {
         let as_json = options.get(&JSON) || options.get(&POSTERIORS);
         let answer = |worker: &mut Worker, record: &Record| -> Answer {
             match utf8(&record.bytes).and_then(|text| read(text, options)).map(|sentence| worker.parse(&sentence)) {
-                Ok(parse) if as_json => (format!("{}\n", parse.to_json()).into(), None),
+                Ok(parse) if as_json => (json::line(&parse.to_json()).into(), None),
                 Ok(parse) => (parse.tree.to_string().into(), None),
                 Err(error) => {
                     let text = refusal(record, &error, stream.input, as_json);
@@ -92,9 +92,6 @@ impl DependencyParser {
         options: &Options,
         work: impl Fn(&mut Worker, &I) -> O + Sync,
     ) -> Result<Vec<O>> {
-        threads::run(threads::count(options).min(items.len()).max(1), options, pool_thread, |watch| {
-            let each = |worker: &mut Worker, item| watch.advance(1.0 / items.len() as f64).map(|()| work(worker, item));
-            items.par_iter().map_init(|| Worker::new(self, options), each).collect()
-        })
+        threads::map(items, options, pool_thread, || Worker::new(self, options), work)
     }
 }

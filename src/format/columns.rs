@@ -1,13 +1,11 @@
 //! Column files: a line for each word, and a blank line after each sentence.
 
-use serde_json::{Value, json};
-
 use super::brackets::check_token;
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::base::settings::MAX_TOKEN_BYTES;
 use crate::syntax::chunks::{Chunks, Layout, Table, is_mark};
-use crate::syntax::schemes::{Chunk, can_begin};
+use crate::syntax::schemes::can_begin;
 
 /// The width of a file is judged from this many rows.
 const SAMPLE: usize = 100;
@@ -19,7 +17,7 @@ fn is_comment(line: &str) -> bool {
 
 /// Joining files leaves their byte order marks at the starts of lines.
 fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
-    text.lines().map(|line| line.strip_prefix('\u{feff}').unwrap_or(line).trim_ascii())
+    super::lines::split(text).map(|line| line.strip_prefix('\u{feff}').unwrap_or(line).trim_ascii())
 }
 
 fn rows(text: &str) -> impl Iterator<Item = &str> + Clone {
@@ -48,15 +46,19 @@ pub fn width_of(text: &str) -> Option<usize> {
     counts.iter().flatten().copied().rev().max_by_key(|&width| fitting(width).count())
 }
 
-/// Each sentence's rows. Comments and marks at the very end make a sentence with no words.
-pub fn tables<'a>(text: &'a str, width: usize, token_bytes: usize) -> Result<Vec<(Table<'a>, Layout)>> {
-    let (mut sentences, mut fields, mut layout) =
-        (Vec::new(), Vec::with_capacity(text.len().min(1024) / 3), Layout::default());
+/// Shows `visit` each sentence's rows. Comments and marks at the very end make a sentence with no words.
+pub fn for_each_table<'a>(
+    text: &'a str,
+    width: usize,
+    token_bytes: usize,
+    mut visit: impl FnMut(&Table<'a>, Layout) -> Result<()>,
+) -> Result<()> {
+    let (mut table, mut layout) = (Table { width, fields: Vec::with_capacity(256) }, Layout::default());
     for (number, line) in (1..).zip(lines(text).chain([""])) {
-        if line.is_empty() || is_mark(line) || fields.is_empty() && is_comment(line) {
-            if !fields.is_empty() {
-                let table = Table { width, fields: std::mem::take(&mut fields) };
-                sentences.push((table, std::mem::take(&mut layout)));
+        if line.is_empty() || is_mark(line) || table.fields.is_empty() && is_comment(line) {
+            if !table.fields.is_empty() {
+                visit(&table, std::mem::take(&mut layout))?;
+                table.fields.clear();
             }
             if !(line.is_empty() && (layout.before.is_empty() || layout.before.ends_with("\n\n"))) {
                 layout.before.extend([line, "\n"]);
@@ -64,6 +66,7 @@ pub fn tables<'a>(text: &'a str, width: usize, token_bytes: usize) -> Result<Vec
             }
             continue;
         }
+        let fields = &mut table.fields;
         let start = fields.len();
         if start == 0 {
             (layout.line, layout.has_tabs) = (number, line.contains('\t'));
@@ -84,32 +87,23 @@ pub fn tables<'a>(text: &'a str, width: usize, token_bytes: usize) -> Result<Vec
             fields[start..].iter().try_for_each(check)?;
         }
     }
-    if !layout.before.is_empty() {
-        sentences.push((Table { width, fields }, layout));
-    }
-    Ok(sentences)
+    if layout.before.is_empty() { Ok(()) } else { visit(&table, layout) }
 }
 
 /// Every sentence of a file whose last column holds chunk tags.
 pub fn read(text: &str, width: usize, options: &Options) -> Result<Vec<Chunks>> {
-    let sentences = tables(text, width, options.get(&MAX_TOKEN_BYTES))?;
-    let checked = |(table, layout): (Table, Layout)| match table.width {
-        1 => Err(Error::input("there is only one column; expected words and their chunk tags").at_line(layout.line)),
-        _ => Chunks::new(&table, layout),
-    };
-    sentences.into_iter().filter(|(table, _)| table.len() > 0).map(checked).collect()
-}
-
-impl Chunks {
-    /// Its words, any parts of speech, and its chunks, as a JSON object.
-    pub fn to_json(&self) -> Value {
-        let words = self.words();
-        let chunk = |Chunk { start, end, label }| json!({ "label": label, "start": start, "end": end });
-        let mut object = json!({ "words": words.column(0).collect::<Value>() });
-        if words.width > 1 {
-            object["tags"] = words.column(1).collect();
+    let mut sentences = Vec::new();
+    for_each_table(text, width, options.get(&MAX_TOKEN_BYTES), |table, layout| {
+        match (table.len(), table.width) {
+            (0, _) => {}
+            (_, 1) => {
+                return Err(
+                    Error::input("there is only one column; expected words and their chunk tags").at_line(layout.line)
+                );
+            }
+            _ => sentences.push(Chunks::new(table, layout)?),
         }
-        object["chunks"] = self.chunks().into_iter().map(chunk).collect();
-        object
-    }
+        Ok(())
+    })?;
+    Ok(sentences)
 }

@@ -1,13 +1,12 @@
 //! CoNLL-U and CoNLL-X files.
 
-use serde_json::{Value, json};
-
 use super::brackets::check_token;
+use super::lines;
 use super::sentences::Input;
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::base::settings::{INPUT, MAX_TOKEN_BYTES};
-use crate::syntax::dependencies::{BLANK, Column, Dependencies};
+use crate::syntax::dependencies::{Column, Dependencies};
 
 /// Whether the first line that is no comment starts with a word number and has the columns of CoNLL.
 pub fn is_conll(bytes: &[u8]) -> bool {
@@ -24,7 +23,7 @@ pub fn read(text: &str, options: &Options) -> Result<Vec<Dependencies>> {
     let (mut sentences, limit) = (Vec::new(), options.get(&MAX_TOKEN_BYTES));
     // Where the block starts, and whether it has more than comments yet.
     let (mut start, mut first_line, mut has_words, mut at) = (0, 1, false, 0);
-    for (number, line) in (1..).zip(text.split_inclusive('\n').chain([""])) {
+    for (number, line) in (1..).zip(lines::split(text).chain([""])) {
         at += line.len();
         if let Some(first) = line.trim_ascii_start().bytes().next() {
             has_words |= first != b'#';
@@ -54,27 +53,4 @@ pub fn read_lines(text: &str, options: &Options) -> Result<Vec<Dependencies>> {
         Ok(sentence)
     };
     (1..).zip(text.lines()).map(sentence).collect()
-}
-
-impl Dependencies {
-    /// Its words, as a JSON object. A column that is blank is left out.
-    pub fn to_json(&self) -> Value {
-        let word = |word| {
-            let columns = [
-                ("lemma", Column::Lemma),
-                ("upos", Column::Upos),
-                ("xpos", Column::Xpos),
-                ("feats", Column::Feats),
-                ("deprel", Column::Deprel),
-            ];
-            let mut object = json!({ "form": self.get(word, Column::Form), "head": self.heads()[word] });
-            let filled = columns
-                .into_iter()
-                .map(|(key, column)| (key, self.get(word, column)))
-                .filter(|&(_, value)| value != BLANK);
-            filled.for_each(|(key, value)| object[key] = value.into());
-            object
-        };
-        json!({ "words": (0..self.len()).map(word).collect::<Value>() })
-    }
 }

@@ -1,5 +1,6 @@
 //! Pictures of trees, as terminal text and as SVG.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
@@ -43,13 +44,17 @@ impl Treebank {
 }
 
 /// A label or word with nothing in it that a terminal would obey or XML would refuse.
-pub fn printable(text: &str) -> String {
-    text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), "\u{fffd}")
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let is_unsafe = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
+    if text.contains(is_unsafe) { text.replace(is_unsafe, "\u{fffd}").into() } else { text.into() }
 }
 
 /// Text as it must stand in an SVG document.
-pub fn xml_text(text: &str) -> String {
-    printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+pub fn xml_text(text: &str) -> Cow<'_, str> {
+    match text.contains(['&', '<', '>']) {
+        true => printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").into(),
+        false => printable(text),
+    }
 }
 
 /// The root on the left and one word a line, so that a sentence of any length fits the screen.
@@ -78,7 +83,7 @@ fn text(tree: &Tree, out: &mut dyn Write) -> io::Result<()> {
             None if node.children().next().is_none() => writeln!(out, "{label}")?,
             None => write!(out, "{label} ")?,
         }
-        margin += &" ".repeat(label.width() + 1);
+        margin.extend(std::iter::repeat_n(' ', label.width() + 1));
         margins.push(margin.len());
     }
     Ok(())

@@ -27,45 +27,46 @@ fn levels(sentence: &Dependencies) -> Vec<Option<(usize, usize)>> {
     levels
 }
 
+/// A word's form, tag and relation.
+fn names(sentence: &Dependencies, word: usize) -> [&str; 3] {
+    [sentence.get(word, Column::Form), sentence.tag(word), sentence.get(word, Column::Deprel)]
+}
+
+/// The sides of a character cell that its strokes touch, as bits, and the character for each set of them.
+const LEFT: u8 = 1;
+const RIGHT: u8 = 2;
+const UP: u8 = 4;
+const DOWN: u8 = 8;
+const STROKES: [char; 16] = [' ', '╴', '╶', '─', '╵', '┘', '└', '┴', '╷', '┐', '┌', '┬', '│', '┤', '├', '┼'];
+
 /// One word a line, with its tag, its relation and an arrow from its head.
 pub fn text(sentence: &Dependencies, out: &mut dyn Write) -> io::Result<()> {
-    const LEFT: u8 = 1;
-    const RIGHT: u8 = 2;
-    const UP: u8 = 4;
-    const DOWN: u8 = 8;
     let levels = levels(sentence);
+    let rows: Vec<_> = (0..sentence.len()).map(|word| names(sentence, word).map(printable)).collect();
+    let widths = [0, 1, 2].map(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0));
+    // For each word, the arcs that end there: their levels, and their other ends.
+    let mut ends: Vec<_> = (0..)
+        .zip(&levels)
+        .filter_map(|(word, arc)| Some((word, (*arc)?)))
+        .flat_map(|(word, (head, level))| [(word, level, head), (head, level, word)])
+        .collect();
+    ends.sort_unstable();
     let top = levels.iter().flatten().map(|&(_, level)| level).max().unwrap_or(0);
-    let width = |name: &dyn Fn(usize) -> String| (0..sentence.len()).map(|word| name(word).width()).max().unwrap_or(0);
-    let columns: [&dyn Fn(usize) -> String; 3] =
-        [&|word| printable(sentence.get(word, Column::Form)), &|word| printable(sentence.tag(word)), &|word| {
-            printable(sentence.get(word, Column::Deprel))
-        }];
-    let widths = columns.map(width);
-    for row in 0..sentence.len() {
-        let mut strokes = vec![0; top + 1];
-        for (word, (head, level)) in levels.iter().enumerate().filter_map(|(word, arc)| Some((word, (*arc)?))) {
-            let (first, last) = (word.min(head), word.max(head));
-            if row == first || row == last {
-                strokes[..level].iter_mut().for_each(|stroke| *stroke |= LEFT | RIGHT);
-                strokes[level] |= LEFT;
-            }
-            strokes[level] |=
-                (UP * u8::from(first < row && row <= last)) | (DOWN * u8::from(first <= row && row < last));
+    let (mut ends, mut strokes, mut line) = (ends.into_iter().peekable(), vec![0; top + 1], String::new());
+    for (word, row) in rows.iter().enumerate() {
+        strokes.iter_mut().for_each(|stroke| *stroke = if *stroke & DOWN > 0 { UP | DOWN } else { 0 });
+        while let Some((_, level, other)) = ends.next_if(|end| end.0 == word) {
+            strokes[..level].iter_mut().for_each(|stroke| *stroke |= LEFT | RIGHT);
+            strokes[level] = if other > word { strokes[level] | DOWN } else { strokes[level] & !DOWN } | LEFT;
         }
-        let drawn = strokes[1..].iter().map(|&stroke| " ╴╶─╵┘└┴╷┐┌┬│┤├┼".chars().nth(stroke.into()).unwrap_or(' '));
-        let tip = if levels[row].is_some() {
-            '◂'
-        } else if strokes[0] > 0 {
-            '─'
-        } else {
-            ' '
-        };
-        let cells: String = columns
-            .iter()
-            .zip(widths)
-            .map(|(cell, width)| cell(row) + &" ".repeat(width + 1 - cell(row).width()))
-            .collect();
-        writeln!(out, "{}", cells.chars().chain([tip]).chain(drawn).collect::<String>().trim_end())?;
+        line.clear();
+        for (name, width) in row.iter().zip(widths) {
+            line.push_str(name);
+            line.extend(std::iter::repeat_n(' ', width + 1 - name.width()));
+        }
+        line.push(if levels[word].is_some() { '◂' } else { STROKES[usize::from(strokes[0])] });
+        line.extend(strokes[1..].iter().map(|&stroke| STROKES[usize::from(stroke)]));
+        writeln!(out, "{}", line.trim_end())?;
     }
     Ok(())
 }
@@ -74,7 +75,7 @@ pub fn svg(sentences: &[&Dependencies], out: &mut dyn Write) -> io::Result<()> {
     let (mut body, mut top, mut widest) = (Vec::new(), BORDER, 0);
     for sentence in sentences {
         let (levels, mut right) = (levels(sentence), BORDER);
-        let names = |word| [sentence.get(word, Column::Form), sentence.tag(word), sentence.get(word, Column::Deprel)];
+        let names = |word| names(sentence, word);
         let centre = |word| {
             let width = CELL * names(word).map(|name| printable(name).width()).into_iter().max().unwrap_or(0) + GAP;
             right += width;

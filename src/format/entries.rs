@@ -7,7 +7,6 @@ use super::{brackets, columns, conll};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::base::settings::{KIND, SKIP_INVALID, WEIGHT};
-use crate::syntax::tree::TreeBuilder;
 use crate::syntax::treebank::{Entry, Treebank};
 
 struct Reader<'a> {
@@ -30,12 +29,10 @@ impl Reader<'_> {
     }
 
     fn read_trees(&self, text: &str) -> Result<Vec<Entry>> {
-        let (mut entries, mut builder) = (Vec::new(), TreeBuilder::default());
-        let mut cleaner = cleaner_for(self.file, self.options);
+        let (mut entries, mut cleaner) = (Vec::new(), cleaner_for(self.file, self.options));
         brackets::Reader::new(text, self.options).for_each(|tree| {
             cleaner.clean_outline(tree);
-            entries
-                .push(Entry { marked_clauses: cleaner.marked_clauses[..].into(), ..tree.to_tree(&mut builder).into() });
+            entries.push(Entry { marked_clauses: cleaner.marked_clauses[..].into(), ..tree.to_tree().into() });
         })?;
         Ok(entries)
     }

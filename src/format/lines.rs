@@ -1,4 +1,4 @@
-//! Watches the lines of a text as it is read.
+//! The lines of a text, and a watch on them as it is read.
 
 use std::io::{self, Read};
 
@@ -6,6 +6,15 @@ use super::files::line_at;
 use crate::base::error::Error;
 use crate::base::options::Options;
 use crate::base::settings::MAX_LINE_BYTES;
+
+/// The lines of a text, each with its line feed. Unlike `str::lines`, it searches with SIMD.
+pub fn split(mut text: &str) -> impl Iterator<Item = &str> + Clone {
+    std::iter::from_fn(move || {
+        let line;
+        (line, text) = text.split_at(memchr::memchr(b'\n', text.as_bytes()).map_or(text.len(), |end| end + 1));
+        Some(line).filter(|line| !line.is_empty())
+    })
+}
 
 /// No limit is less than this, so only a line that spans two reads can pass one.
 const MOST_READ: usize = 1 << 20;

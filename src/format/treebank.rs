@@ -4,9 +4,8 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use serde_json::{Value, json};
-
 use super::files::{Source, write_whole};
+use super::json::{self, TreeObject};
 use crate::base::error::{Error, Result};
 use crate::base::options::{Options, Setting};
 use crate::base::settings::{HEADS, RESTYLE, SCHEME, TO, WORD_CLASSES};
@@ -18,7 +17,6 @@ use crate::syntax::restyle::Restyling;
 use crate::syntax::schemes::Scheme;
 use crate::syntax::spelling::is_space;
 use crate::syntax::tasks::Task;
-use crate::syntax::tree::{Node, Tree};
 use crate::syntax::treebank::{Entry, Treebank};
 
 const EXTENSIONS: &[&str] =
@@ -109,12 +107,8 @@ fn write_entry(
         ("tagged", ..) => writeln!(out, "{}", line(|(tag, word)| without_spaces(&format!("{word}/{tag}")))),
         ("conllu", Some(own), _) => write!(out, "{own}"),
         ("conllu", None, _) => write!(out, "{}", table.dependencies(&entry.tree)?),
-        ("json", Some(own), None) => writeln!(out, "{}", own.to_json()),
-        ("json", _, confidence) => {
-            let mut object = entry.tree.to_json();
-            confidence.into_iter().for_each(|confidence| object["confidence"] = confidence.into());
-            writeln!(out, "{object}")
-        }
+        ("json", Some(own), None) => write!(out, "{}", json::line(own)),
+        ("json", _, confidence) => write!(out, "{}", json::line(&TreeObject::new(&entry.tree, confidence))),
         (_, Some(_), None) => {
             return Err(Error::usage("dependencies become brackets only through a trained model; name one with -m"));
         }
@@ -126,21 +120,10 @@ fn write_chunks(entry: &Entry, form: &str, options: &Options, out: &mut dyn Writ
     let own = entry.to_chunks(Task::new(options))?;
     Ok(match options.text(&SCHEME).and_then(Scheme::named) {
         _ if own.is_empty() => Ok(()),
-        _ if form == "json" => writeln!(out, "{}", own.to_json()),
+        _ if form == "json" => write!(out, "{}", json::line(&*own)),
         Some(scheme) => write!(out, "{}", own.in_scheme(scheme)?),
         None => write!(out, "{own}"),
     }?)
-}
-
-impl Tree {
-    /// Its words, and its nodes in preorder, as a JSON object.
-    pub fn to_json(&self) -> Value {
-        let node = |node: Node| {
-            let (span, parent) = (node.span(), node.parent().map(Node::index));
-            json!({ "label": node.label(), "start": span.start, "end": span.end, "parent": parent })
-        };
-        json!({ "words": self.words().collect::<Value>(), "nodes": self.nodes().map(node).collect::<Value>() })
-    }
 }
 
 fn without_spaces(token: &str) -> String {

@@ -58,7 +58,7 @@ impl Tagger {
         let examples = Examples::new(&templates, tables, gold, job)?;
         let mut kept = Kept::new(&examples);
         let labeller = (learner.train)(&examples, &mut kept, job)?;
-        let class = |class: Class| printable(classes.name(class.into()));
+        let class = |class: Class| printable(classes.name(class.into())).into_owned();
         let feature = |feature: u32| {
             let original = kept.originals[feature as usize];
             let word = examples.firsts[original as usize] / examples.width;
@@ -66,6 +66,7 @@ impl Tagger {
             let start = examples.sentences[sentence].start;
             let earlier = |own: usize| class(examples.classes[start + own]);
             printable(&templates.describe(examples.template(original), tables[sentence], word - start, earlier))
+                .into_owned()
         };
         let rules = labeller.rules(&Names { feature: &feature, class: &class });
         let keys: Vec<_> = kept.originals[1..].iter().map(|&original| examples.keys[original as usize]).collect();

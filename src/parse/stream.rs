@@ -8,7 +8,8 @@ use serde_json::json;
 use super::parser::Parser;
 use super::result::{Outcome, Parse};
 use crate::base::error::{Error, Result};
-use crate::base::settings::{COUNT, JSON, KBEST, POSTERIORS, PROBABILITY, RECOGNISE};
+use crate::base::settings::{COUNT, INPUT, JSON, KBEST, POSTERIORS, PROBABILITY, RECOGNISE};
+use crate::format::conll::is_conll;
 use crate::format::files::{Source, utf8};
 use crate::format::records::Record;
 use crate::format::stream::{Answer, Notice, Stream};
@@ -47,8 +48,33 @@ impl Parser {
         };
         let stream = Stream { source, input: self.input, batch: (BATCH_TREES / kbest.unwrap_or(1)).max(16) };
         stream.answer(&self.options.clone(), out, notify, |batch, options| {
-            self.map(batch, options, |parser, record| parser.answer_record(record, output))
+            let mut answers = self.map(batch, options, |parser, record| parser.answer_record(record, output))?;
+            if let Some(notice) = self.mistaken_treebank(&batch[0])
+                && !matches!(answers[0].1, Some(Notice::Refused(_)))
+            {
+                answers[0].1 = Some(notice);
+            }
+            Ok(answers)
         })
+    }
+
+    /// A first line that looks like a treebank's. It could be a sentence all the same, so it is still parsed.
+    fn mistaken_treebank(&self, record: &Record) -> Option<Notice> {
+        let is_unsaid = record.line == 1 && self.options.text(&INPUT).is_none();
+        let cause = match &record.bytes {
+            line if is_unsaid
+                && (is_conll(line) || line.starts_with(b"# sent_id") || line.starts_with(b"# newdoc")) =>
+            {
+                "this looks like CoNLL-U, but is read as a sentence a line; give `--input conllu`"
+            }
+            line if is_unsaid
+                && ["(ROOT", "(TOP", "(S (", "( (S"].iter().any(|start| line.starts_with(start.as_bytes())) =>
+            {
+                "this looks like a tree, but is read as a sentence; `convert --to tokens` gives a treebank's words"
+            }
+            _ => return None,
+        };
+        Some(Notice::Marked(Error::input(cause).at_line(1)))
     }
 
     fn answer_record(&mut self, record: &Record, output: Output) -> Answer {

@@ -10,7 +10,7 @@ use crate::format::files::Source;
 use crate::syntax::bracketing::Conventions;
 use crate::syntax::outline::Outline;
 use crate::syntax::spelling::paired;
-use crate::syntax::tree::{Tree, TreeBuilder};
+use crate::syntax::tree::Tree;
 
 /// Scores two files, folders or texts of bracketed trees.
 pub fn score(gold: Source, test: Source, options: &Options) -> Result<Score> {
@@ -41,7 +41,7 @@ pub fn score_trees<'a>(
 /// `place` finishes an error about a test tree.
 fn compare<'a, T: Trees<'a>>(gold: T, test: T, rules: &Rules, place: impl Fn(Error) -> Error) -> Result<Score> {
     let (conventions, mut scorer) = (rules.conventions.as_ref(), Scorer::new(rules));
-    let is_kept = |tree: &Outline| conventions.is_none_or(|own| own.apply(&tree_of(tree)).is_some());
+    let is_kept = |tree: &Outline| conventions.is_none_or(|own| own.apply(&tree.to_tree()).is_some());
     // The test trees may be for every gold tree, or only for those that the conventions keep.
     let is_for_all = conventions.is_none() || gold.count_if(|_| true)? == test.count_if(|_| true)?;
     let unequal = || -> Result<Option<String>> {
@@ -64,7 +64,7 @@ fn compare<'a, T: Trees<'a>>(gold: T, test: T, rules: &Rules, place: impl Fn(Err
         };
         let added = match conventions {
             _ if is_left_out => Ok(()),
-            Some(conventions) => add_unlabelled(&mut scorer, conventions, [&wanted, &found].map(tree_of)),
+            Some(conventions) => add_unlabelled(&mut scorer, conventions, [&wanted, &found].map(Outline::to_tree)),
             None => scorer.add(&wanted, &found),
         };
         if let Err(error) = added {
@@ -72,10 +72,6 @@ fn compare<'a, T: Trees<'a>>(gold: T, test: T, rules: &Rules, place: impl Fn(Err
             return Err(place(Error::input(format!("sentence {number}: {}{hint}", error.cause)).at_line(line)));
         }
     }
-}
-
-fn tree_of(outline: &Outline) -> Tree {
-    outline.to_tree(&mut TreeBuilder::default())
 }
 
 fn add_unlabelled(scorer: &mut Scorer, conventions: &Conventions, [gold, test]: [Tree; 2]) -> Result<()> {

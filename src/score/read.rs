@@ -5,6 +5,7 @@ use crate::base::options::Options;
 use crate::format::brackets::Reader;
 use crate::format::files::Source;
 use crate::format::kinds::mistaken;
+use crate::format::lines;
 use crate::format::treebank::{cleaner_for, for_each_file};
 use crate::syntax::clean::Cleaner;
 use crate::syntax::outline::Outline;
@@ -77,9 +78,10 @@ impl<'a> FileTrees<'a> {
 
     /// In a one-tree-a-line file with a line for each gold tree, a blank line is a failed parse.
     pub fn take_blank_lines_as_failures(&mut self, file: &File, gold: &Self) -> Result<()> {
-        let blank = file.text.lines().filter(|line| line.trim_ascii().is_empty()).count();
+        let blank = lines::split(&file.text).filter(|line| line.trim_ascii().is_empty()).count();
         if blank > 0 {
-            let (expected, starts, all) = (gold.count_if(|_| true)?, self.lines(|_| true)?, file.text.lines().count());
+            let (expected, starts, all) =
+                (gold.count_if(|_| true)?, self.lines(|_| true)?, lines::split(&file.text).count());
             let is_one_a_line = blank + starts.len() == all && starts.is_sorted_by(|a, b| a < b);
             if is_one_a_line && all >= expected && starts.last().is_none_or(|&line| line <= expected) {
                 self.by_lines = expected;

@@ -3,9 +3,10 @@
 use std::fmt;
 use std::ops::Range;
 
+use super::outline::{Leaf, Outline, Phrase};
 use super::schemes::{self, Chunk, Scheme};
 use super::spelling::is_space;
-use super::tree::{ROOT, Tree, TreeBuilder};
+use super::tree::Tree;
 use crate::base::error::{Error, Result};
 
 /// The tag of a word that came with none.
@@ -117,7 +118,7 @@ pub fn is_mark(line: &str) -> bool {
 pub struct Chunks {
     /// The fields, each followed by a NUL so that C can borrow them.
     text: String,
-    ends: Vec<usize>,
+    ends: Vec<u32>,
     width: usize,
     pub(crate) layout: Layout,
 }
@@ -141,7 +142,7 @@ impl Chunks {
         let store = |field: &&str| {
             text.push_str(field);
             text.push('\0');
-            text.len()
+            text.len() as u32
         };
         Self { ends: table.fields.iter().map(store).collect(), text, width: table.width.max(1), layout }
     }
@@ -185,8 +186,11 @@ impl Chunks {
 
     /// Every column but the chunk tags.
     pub(crate) fn input(&self) -> Table<'_> {
-        let places = (0..self.len()).flat_map(|word| word * self.width..(word + 1) * self.width - 1);
-        Table { width: self.width - 1, fields: places.map(|place| self.at(place)).collect() }
+        let mut fields = Vec::with_capacity(self.ends.len() - self.len());
+        for first in (0..self.ends.len()).step_by(self.width) {
+            fields.extend((first..first + self.width - 1).map(|place| self.at(place)));
+        }
+        Table { width: self.width - 1, fields }
     }
 
     /// The same, without a first column that only counts the words.
@@ -204,25 +208,23 @@ impl Chunks {
     }
 
     /// Its chunks as the phrases of a tree.
-    pub fn to_tree(&self) -> Tree {
-        let (mut builder, words, mut open) = (TreeBuilder::default(), self.words(), Vec::new());
-        let mut chunks = self.chunks().into_iter().peekable();
-        builder.open(ROOT);
-        for (word, row) in words.rows().enumerate() {
-            while let Some(chunk) = chunks.next_if(|chunk| chunk.start == word) {
-                builder.open(if chunk.label.is_empty() { UNTAGGED } else { chunk.label });
-                open.push(chunk.end);
-            }
-            builder.leaf(row.get(1).unwrap_or(&UNTAGGED), row[0]);
-            while open.pop_if(|end| *end == word + 1).is_some() {
-                builder.close();
-            }
+    pub fn to_tree<'a>(&'a self) -> Tree {
+        let leaf = |row: &[&'a str]| Leaf { tag: row.get(1).unwrap_or(&UNTAGGED), word: row[0].into() };
+        let phrase = |Chunk { start, end, label }: Chunk<'a>| Phrase {
+            label: if label.is_empty() { UNTAGGED } else { label },
+            start: start as u32,
+            end: end as u32,
+        };
+        Outline {
+            leaves: self.words().rows().map(leaf).collect(),
+            phrases: self.chunks().into_iter().map(phrase).collect(),
         }
-        builder.finish()
+        .to_tree()
     }
 
+    #[inline(always)]
     fn at(&self, place: usize) -> &str {
-        &self.text[place.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[place] - 1]
+        &self.text[place.checked_sub(1).map_or(0, |before| self.ends[before] as usize)..self.ends[place] as usize - 1]
     }
 }
 

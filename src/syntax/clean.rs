@@ -4,7 +4,7 @@
 use std::borrow::Cow;
 
 use super::outline::Outline;
-use super::tree::{ROOT, Tree, TreeBuilder, is_wrapper};
+use super::tree::{ROOT, Tree, is_wrapper};
 use crate::base::options::Options;
 use crate::base::settings::{KEEP_FUNCTION_TAGS, STRIP_LEMMAS};
 
@@ -41,7 +41,7 @@ impl Cleaner {
             .filter(|(leaf, _)| leaf.tag.is_empty())
             .for_each(|(leaf, word)| leaf.tag = word);
         self.clean_outline(&mut outline);
-        outline.to_tree(&mut TreeBuilder::default())
+        outline.to_tree()
     }
 
     /// Cleans an outline, which then has no wrapper.

@@ -51,8 +51,8 @@ impl Dependencies {
     /// Reads the lines of one sentence. Without `with_heads` it never looks at HEAD. An error's line counts from
     /// the start of `block`.
     pub(crate) fn read(block: &str, with_heads: bool) -> Result<Self> {
-        let (mut this, mut lines) =
-            (Self { text: String::with_capacity(block.len() + 1), line: 1, ..Self::default() }, Vec::new());
+        let most = memchr::memchr_iter(b'\n', block.as_bytes()).count() + 1;
+        let (mut this, mut lines) = (Self::with_capacity(most, block.len() + 1), Vec::with_capacity(most));
         for (number, line) in (1..).zip(block.lines()) {
             // Joining files leaves their byte order marks at the starts of lines.
             let line = line.strip_prefix('\u{feff}').unwrap_or(line);
@@ -65,7 +65,7 @@ impl Dependencies {
 
     /// The words of a sentence, each with its heaviest given tag in both tag columns.
     pub fn of(sentence: &Sentence) -> Self {
-        let mut this = Self { line: 1, ..Self::default() };
+        let mut this = Self::with_capacity(sentence.tokens().len(), 40 * sentence.tokens().len());
         for (id, token) in (1..).zip(sentence.tokens()) {
             let (form, tag) = (
                 token.text.replace(|c| c != ' ' && is_space(c), " "),
@@ -114,7 +114,9 @@ impl Dependencies {
 
     /// A copy with changes, which must not make a cycle.
     pub(crate) fn changed<'a>(&self, change: impl Fn(usize) -> Change<'a>) -> Self {
-        let (mut new, mut copied, mut digits) = (Self { line: self.line, ..Self::default() }, 0, String::new());
+        let (mut new, mut copied, mut digits) =
+            (Self::with_capacity(self.len(), 2 * self.text.len()), 0, String::new());
+        new.line = self.line;
         for (word, starts) in self.words.iter().enumerate() {
             new.text += &self.text[std::mem::replace(&mut copied, starts[COLUMNS] as usize)..starts[0] as usize];
             let (Change { tags, arc }, mut head) = (change(word), self.heads[word]);
@@ -134,6 +136,11 @@ impl Dependencies {
         }
         new.text += &self.text[copied..];
         new
+    }
+
+    fn with_capacity(words: usize, bytes: usize) -> Self {
+        let (text, heads) = (String::with_capacity(bytes), Vec::with_capacity(words));
+        Self { text, words: Vec::with_capacity(words), heads, line: 1 }
     }
 
     fn read_line(&mut self, line: &str, with_heads: bool) -> Result<()> {

@@ -179,7 +179,8 @@ impl HeadTable {
     pub fn dependencies(&self, tree: &Tree) -> Result<Dependencies> {
         let (mut arcs, tags) = (vec![(0, "root"); tree.len()], tree.tagged().map(|(tag, _)| tag).collect::<Vec<_>>());
         self.head_words(tree, |[word, head], phrase, [child, governor]| {
-            let known = phrase.relation_keys(child, governor).into_iter().find_map(|key| self.relations.get(&key));
+            let keys = (!self.relations.is_empty()).then(|| phrase.relation_keys(child, governor));
+            let known = keys.iter().flatten().find_map(|key| self.relations.get(key));
             let usual = if self.is_punctuation(phrase.labels[child]) { "punct" } else { "dep" };
             arcs[word] = (head as u32 + 1, known.map_or(usual, String::as_str));
         });

@@ -64,9 +64,13 @@ impl<'a> Outline<'a> {
     }
 
     /// Its tree, under a wrapper.
-    pub fn to_tree(&self, builder: &mut TreeBuilder) -> Tree {
+    pub fn to_tree(&self) -> Tree {
+        let labels = self.phrases.iter().map(|phrase| phrase.label.len()).sum::<usize>();
+        let bytes =
+            ROOT.len() + labels + self.leaves.iter().map(|leaf| leaf.tag.len() + leaf.word.len()).sum::<usize>();
+        let mut builder = TreeBuilder::with_capacity(1 + self.phrases.len(), self.leaves.len(), bytes);
         let mut phrases = self.phrases.iter().peekable();
-        let mut ends = Vec::with_capacity(self.phrases.len());
+        let mut ends = Vec::with_capacity(32);
         builder.open(ROOT);
         for (position, leaf) in (0..).zip(&self.leaves) {
             while let Some(phrase) = phrases.next_if(|phrase| phrase.start == position) {

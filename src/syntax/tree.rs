@@ -202,7 +202,14 @@ pub struct TreeBuilder {
 }
 
 impl TreeBuilder {
+    /// With room for these numbers of phrases and words, whose labels, tags and words have so many bytes in all.
+    pub(crate) fn with_capacity(phrases: usize, words: usize, bytes: usize) -> Self {
+        let (text, nodes) = (String::with_capacity(bytes + phrases + 2 * words), Vec::with_capacity(phrases + words));
+        Self { tree: Tree { text, nodes, words: Vec::with_capacity(words) }, open: Vec::with_capacity(32), kept: 0 }
+    }
+
     /// Begins a phrase.
+    #[inline]
     pub fn open(&mut self, label: &str) {
         let (label, start) = (self.store(label), self.tree.words.len() as u32);
         let parent = self.open.last().copied().unwrap_or(NO_PARENT);
@@ -211,6 +218,7 @@ impl TreeBuilder {
     }
 
     /// Adds a tag over a word.
+    #[inline]
     pub fn leaf(&mut self, tag: &str, word: &str) {
         self.open(tag);
         let word = self.store(word);
@@ -226,6 +234,7 @@ impl TreeBuilder {
     }
 
     /// Ends the innermost open phrase.
+    #[inline]
     pub fn close(&mut self) {
         let Some(index) = self.open.pop() else { return };
         let (words, nodes) = (self.tree.words.len() as u32, self.tree.nodes.len() as u32);
@@ -257,15 +266,15 @@ impl TreeBuilder {
     /// Closes what is open and gives the tree, leaving the builder ready for another.
     pub fn finish(&mut self) -> Tree {
         self.close_to(0);
-        // A copy has no spare capacity, and the builder keeps its buffers.
-        let tree = self.tree.clone();
-        self.tree.text.clear();
-        self.tree.nodes.clear();
-        self.tree.words.clear();
         self.kept = 0;
+        let mut tree = std::mem::take(&mut self.tree);
+        tree.text.shrink_to_fit();
+        tree.nodes.shrink_to_fit();
+        tree.words.shrink_to_fit();
         tree
     }
 
+    #[inline]
     fn store(&mut self, piece: &str) -> Range<u32> {
         let start = self.tree.text.len() as u32;
         self.tree.text.push_str(piece);

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use clap::{ArgMatches, Command};
 use treewright::settings::{BOUNDS, DROP_TAGS, JSON, MAX_LENGTH, TERMINALS, TIME_LIMIT, TREES, WORD_CLASSES};
-use treewright::{Bound, Result};
+use treewright::{Bound, Options, Result};
 
 use crate::{files, flags, terminal};
 
@@ -38,7 +38,7 @@ pub fn run(arguments: &ArgMatches) -> Result<ExitCode> {
     let bound = Bound::compute(&treebank, &terminal::watching("Bounding", options.clone()))
         .map_err(|error| source.blame(error))?;
     strings.map(|path| files::save(path, &bound.strings)).transpose()?;
-    trees.map(|path| bound.treebank.save(path, &options)).transpose()?;
+    trees.map(|path| bound.treebank.save(path, &Options::new())).transpose()?;
     plot.map(|path| files::save(path, &Bound::plot(&treebank, &terminal::watching("Plotting", options.clone()))?))
         .transpose()?;
     if ["f1_proven", "w_proven", "hits_proven"].iter().any(|key| bound.figures[key] == false) {
