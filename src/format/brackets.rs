@@ -239,6 +239,7 @@ impl<'a> Reader<'a> {
         check_token(token, self.max_token).map_err(|error| self.place(error))
     }
 
+    #[inline(always)]
     fn skip_space(&mut self) -> bool {
         let start = self.at;
         while self.peek(0).is_some_and(|byte| is_space(byte.into())) {

@@ -8,6 +8,7 @@ pub mod float_mode;
 pub mod kbest;
 pub mod kmeans;
 pub mod matrix;
+pub mod pages;
 pub mod simd;
 pub mod svd;
 pub mod tensor;

@@ -27,7 +27,7 @@ impl<'a> Labels<'a> {
         Self { rules, names: Symbols::default(), known: FxHashMap::default() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&mut self, name: &str) -> Label {
         let key = packed(name.as_bytes()).unwrap_or_else(|| self.names.intern(name).into());
         self.known.get(&key).copied().unwrap_or_else(|| self.add(key, name))
@@ -56,7 +56,7 @@ impl<'a> Labels<'a> {
 }
 
 /// A name of one to five bytes as a number above any id. It does not branch on the length, which is unpredictable.
-#[inline]
+#[inline(always)]
 fn packed(name: &[u8]) -> Option<u64> {
     let last = name.len().checked_sub(1).filter(|&last| last < 5)?;
     let places = [0, last.min(1), last / 2, last.saturating_sub(1), last];

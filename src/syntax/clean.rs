@@ -75,6 +75,7 @@ impl Cleaner {
 }
 
 /// A phrase label without function tags and indices: `NP` for `NP-SBJ-1`, `NP=2` or `NP;*SBJ*`.
+#[inline]
 pub fn category(label: &str) -> &str {
     match label.bytes().position(|byte| matches!(byte, b'-' | b'=' | b';')) {
         Some(cut) if cut > 0 => &label[..cut],
@@ -98,7 +99,10 @@ fn without_lemma(word: &str) -> &str {
     word.match_indices('-').nth(middle).filter(|&(cut, _)| cut > 0).map_or(word, |(cut, _)| &word[..cut])
 }
 
+#[inline(always)]
 fn is_empty_element(tag: &str, word: &str, historical: bool) -> bool {
-    matches!(tag, "-NONE-" | "ID" | "CODE")
+    // Comparing strings begins with their lengths, which the processor cannot predict. Their ends seldom match.
+    let ends = |tag: &str| [tag.bytes().next(), tag.bytes().next_back()].map(Option::unwrap_or_default);
+    ["-NONE-", "ID", "CODE"].into_iter().any(|empty| ends(empty) == ends(tag) && empty == tag)
         || historical && (word.starts_with('*') || word == "0" && category(tag) != "NUM")
 }

@@ -174,6 +174,9 @@ impl Treebank {
     pub fn append(&mut self, mut other: Treebank) {
         self.file = other.file.filter(|_| self.entries.is_empty());
         self.skipped += other.skipped;
-        self.entries.append(&mut other.entries);
+        match self.entries.is_empty() {
+            true => self.entries = other.entries,
+            false => self.entries.append(&mut other.entries),
+        }
     }
 }
