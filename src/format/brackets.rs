@@ -36,9 +36,7 @@ impl fmt::Display for Tree {
 pub struct Reader<'a> {
     text: &'a str,
     at: usize,
-    /// The line of the byte `counted`.
     line: usize,
-    counted: usize,
     backslash_escapes: bool,
     max_depth: usize,
     max_token: usize,
@@ -50,7 +48,7 @@ impl<'a> Reader<'a> {
     pub fn new(text: &'a str, options: &Options) -> Self {
         let (max_depth, max_token) = (options.get(&MAX_DEPTH), options.get(&MAX_TOKEN_BYTES));
         let plain =
-            Self { text, at: 0, line: 1, counted: 0, backslash_escapes: false, max_depth, max_token, open: Vec::new() };
+            Self { text, at: 0, line: 1, backslash_escapes: false, max_depth, max_token, open: Vec::new() };
         // `\)` is a backslash and a bracket in some files and an escape in others. At most one reading balances.
         let backslash_escapes = memchr::memmem::find(text.as_bytes(), b"\\)").is_some()
             && plain.clone().first_fault().is_some_and(|first| {
@@ -74,10 +72,7 @@ impl<'a> Reader<'a> {
 
     /// The line on which the next tree opens, if there is one.
     pub fn next_line(&mut self) -> Result<Option<usize>> {
-        let is_found = self.find_tree()?;
-        self.line += line_at(&self.text.as_bytes()[self.counted..], self.at - self.counted) - 1;
-        self.counted = self.at;
-        Ok(is_found.then_some(self.line))
+        Ok(self.find_tree()?.then_some(self.line))
     }
 
     fn first_fault(self) -> Option<Error> {
@@ -242,7 +237,8 @@ impl<'a> Reader<'a> {
     #[inline(always)]
     fn skip_space(&mut self) -> bool {
         let start = self.at;
-        while self.peek(0).is_some_and(|byte| is_space(byte.into())) {
+        while let Some(byte) = self.peek(0).filter(|&byte| is_space(byte.into())) {
+            self.line += usize::from(byte == b'\n');
             self.at += 1;
         }
         self.at > start

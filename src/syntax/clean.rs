@@ -102,7 +102,6 @@ fn without_lemma(word: &str) -> &str {
 #[inline(always)]
 fn is_empty_element(tag: &str, word: &str, historical: bool) -> bool {
     // Comparing strings begins with their lengths, which the processor cannot predict. Their ends seldom match.
-    let ends = |tag: &str| [tag.bytes().next(), tag.bytes().next_back()].map(Option::unwrap_or_default);
-    ["-NONE-", "ID", "CODE"].into_iter().any(|empty| ends(empty) == ends(tag) && empty == tag)
+    matches!(tag.as_bytes(), [.., b'-' | b'E'] | [.., b'I', b'D']) && matches!(tag, "-NONE-" | "ID" | "CODE")
         || historical && (word.starts_with('*') || word == "0" && category(tag) != "NUM")
 }
