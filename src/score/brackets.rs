@@ -27,7 +27,7 @@ impl Bracket {
     }
 
     fn crosses(self, other: Self) -> bool {
-        crosses(&(self.start as usize..self.end as usize), &(other.start as usize..other.end as usize))
+        crosses(&(self.start..self.end), &(other.start..other.end))
     }
 }
 
@@ -189,7 +189,7 @@ impl<'a> Scorer<'a> {
         }
         for bracket in test.iter().filter(|bracket| !bracket.is_matched) {
             self.by_label[bracket.label as usize].test += 1;
-            tally.crossing += usize::from(gold.iter().any(|&other| bracket.crosses(other)));
+            tally.crossing += usize::from(gold.iter().filter(|&&other| bracket.crosses(other)).count() > 0);
         }
         if tally.failed == 0 {
             tally.exact = usize::from(tally.labelled.matched == gold.len().max(test.len()));

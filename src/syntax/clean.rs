@@ -3,7 +3,7 @@
 
 use std::borrow::Cow;
 
-use super::outline::Outline;
+use super::outline::{Leaf, Outline};
 use super::tree::{ROOT, Tree, is_wrapper};
 use crate::base::options::Options;
 use crate::base::settings::{KEEP_FUNCTION_TAGS, STRIP_LEMMAS};
@@ -53,7 +53,9 @@ impl Cleaner {
         let wrappers =
             tree.phrases.iter().take_while(|phrase| is_wrapper(phrase.label) && phrase.end - phrase.start == words);
         tree.phrases.drain(..wrappers.count());
-        tree.retain_leaves(|leaf| !is_empty_element(leaf.tag, &leaf.word, historical));
+        if tree.leaves.iter().any(|leaf| is_empty_element(leaf, historical)) {
+            tree.retain_leaves(|leaf| !is_empty_element(leaf, historical));
+        }
         if historical {
             tree.leaves.iter_mut().for_each(|leaf| leaf.tag = without_indices(leaf.tag));
         }
@@ -100,8 +102,8 @@ fn without_lemma(word: &str) -> &str {
 }
 
 #[inline(always)]
-fn is_empty_element(tag: &str, word: &str, historical: bool) -> bool {
+fn is_empty_element(Leaf { tag, word }: &Leaf, historical: bool) -> bool {
     // Comparing strings begins with their lengths, which the processor cannot predict. Their ends seldom match.
-    matches!(tag.as_bytes(), [.., b'-' | b'E'] | [.., b'I', b'D']) && matches!(tag, "-NONE-" | "ID" | "CODE")
+    matches!(tag.as_bytes(), [.., b'-' | b'E'] | [.., b'I', b'D']) && matches!(*tag, "-NONE-" | "ID" | "CODE")
         || historical && (word.starts_with('*') || word == "0" && category(tag) != "NUM")
 }

@@ -51,9 +51,6 @@ impl<'a> Outline<'a> {
 
     /// Keeps only some leaves, and the phrases that still cover any.
     pub fn retain_leaves(&mut self, keep: impl Fn(&Leaf) -> bool) {
-        if self.leaves.iter().all(&keep) {
-            return;
-        }
         let mut positions = Vec::with_capacity(self.leaves.len() + 1);
         fill_positions(&mut positions, self.leaves.iter().map(&keep));
         self.leaves.retain(keep);

@@ -124,6 +124,9 @@ impl Sentence {
 }
 
 /// Whether two spans overlap without one holding the other.
-pub fn crosses(a: &Range<usize>, b: &Range<usize>) -> bool {
-    (a.start < b.start && b.start < a.end && a.end < b.end) || (b.start < a.start && a.start < b.end && b.end < a.end)
+#[inline]
+pub fn crosses<T: Ord>(a: &Range<T>, b: &Range<T>) -> bool {
+    // Without branches, so that loops over many spans vectorise.
+    let overhangs = |a: &Range<T>, b: &Range<T>| (a.start < b.start) & (b.start < a.end) & (a.end < b.end);
+    overhangs(a, b) | overhangs(b, a)
 }
