@@ -134,8 +134,16 @@ fn failures_have_their_status_and_place() {
     for (arguments, status, message) in [
         ("info tests/cases/trees-extra-close.mrg", 1, "tests/cases/trees-extra-close.mrg:6: closing bracket"),
         ("parse -m examples/village.mrg", 1, "examples/village.mrg: this is not a treewright model"),
-        ("parse tests/cases/score-failed-parse.gold", 0, "tests/cases/score-failed-parse.gold:1: this looks like a tree"),
-        ("parse tests/cases/conll-x-no-final-blank.conll", 0, "tests/cases/conll-x-no-final-blank.conll:1: this looks like CoNLL-U"),
+        (
+            "parse tests/cases/score-failed-parse.gold",
+            0,
+            "tests/cases/score-failed-parse.gold:1: this looks like a tree",
+        ),
+        (
+            "parse tests/cases/conll-x-no-final-blank.conll",
+            0,
+            "tests/cases/conll-x-no-final-blank.conll:1: this looks like CoNLL-U",
+        ),
         ("parse missing.txt", 1, "missing.txt: "),
         ("parse --max-words 1", 1, "<stdin>:1: the sentence has 2 words"),
         ("convert models/english.tw", 1, "models/english.tw: this is a model"),

@@ -47,8 +47,7 @@ pub struct Reader<'a> {
 impl<'a> Reader<'a> {
     pub fn new(text: &'a str, options: &Options) -> Self {
         let (max_depth, max_token) = (options.get(&MAX_DEPTH), options.get(&MAX_TOKEN_BYTES));
-        let plain =
-            Self { text, at: 0, line: 1, backslash_escapes: false, max_depth, max_token, open: Vec::new() };
+        let plain = Self { text, at: 0, line: 1, backslash_escapes: false, max_depth, max_token, open: Vec::new() };
         // `\)` is a backslash and a bracket in some files and an escape in others. At most one reading balances.
         let backslash_escapes = memchr::memmem::find(text.as_bytes(), b"\\)").is_some()
             && plain.clone().first_fault().is_some_and(|first| {

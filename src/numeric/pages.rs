@@ -12,7 +12,9 @@ pub fn large_buffer(bytes: usize) -> Vec<u8> {
         let pages = &mut room[skipped..];
         if pages.len() >= HUGE_PAGE {
             // SAFETY: the pages lie within the buffer, and the advice changes none of their contents.
-            unsafe { libc::madvise(pages.as_mut_ptr().cast(), pages.len() / HUGE_PAGE * HUGE_PAGE, libc::MADV_HUGEPAGE) };
+            unsafe {
+                libc::madvise(pages.as_mut_ptr().cast(), pages.len() / HUGE_PAGE * HUGE_PAGE, libc::MADV_HUGEPAGE)
+            };
         }
     }
     buffer

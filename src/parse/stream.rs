@@ -100,7 +100,7 @@ fn remark(parse: &Parse) -> Option<&str> {
     match parse.outcome {
         Outcome::Parsed | Outcome::Partial => None,
         Outcome::Rejected => parse.reason.as_deref(),
-        Outcome::Loosened => Some("parsed only after loosening the search"),
+        Outcome::Loosened => Some("this sentence is unusual for the model, so its tree is from a wider search"),
         Outcome::Fallback => Some("the grammar has no tree for this sentence; this one is the span classifier's"),
         Outcome::TimedOut => Some("`time-limit` was reached; this tree is the span classifier's"),
     }
