@@ -136,10 +136,14 @@ def interfaces(data: Path, run: Program) -> None:
 def scoring(data: Path, run: Program) -> None:
     if not os.environ.get("EVALB"):
         return
-    evalb, gold = Path(os.environ["EVALB"]).resolve(), data / "gum/train.mrg"
+    evalb, lines = Path(os.environ["EVALB"]).resolve(), (data / "gum/train.mrg").read_bytes().splitlines(keepends=True)
+    # EVALB crashes on long sentences and tokens.
+    gold = run.write(
+        "gold", 5 * b"".join(own for own in lines if len(own) < 2000 and not re.search(rb"\S{80}", own)).decode()
+    )
     test = run.into("test", "parse", run.into("words", "convert", gold, "--to", "tokens"), "--input", "tokens")
     theirs = least(partial(wall, run, evalb, "-e", 100_000, "-p", evalb.with_name("COLLINS.prm"), gold, test))
-    print(f"EVALB: {shown(theirs)} ms")
+    print(f"EVALB on {run.score(gold, test)['sentences']:,} sentences: {shown(theirs)} ms")
     for rules in ("standard", "evalb"):
         ours = least(partial(wall, run, run.path, "score", gold, test, "--rules", rules, "--threads", 1))
         print(f"--rules {rules}: {shown(ours)} ms, {theirs / ours:.1f} times")
