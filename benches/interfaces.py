@@ -136,10 +136,10 @@ def interfaces(data: Path, run: Program) -> None:
 def scoring(data: Path, run: Program) -> None:
     if not os.environ.get("EVALB"):
         return
-    evalb, lines = Path(os.environ["EVALB"]).resolve(), (data / "gum/train.mrg").read_bytes().splitlines(keepends=True)
-    # EVALB crashes on long sentences and tokens.
-    gold = run.write(
-        "gold", 5 * b"".join(own for own in lines if len(own) < 2000 and not re.search(rb"\S{80}", own)).decode()
+    # EVALB crashes on the long sentences and tokens of the other treebanks.
+    evalb, gold = (
+        Path(os.environ["EVALB"]).resolve(),
+        run.write("gold", 10 * (data / "wsj-sample/train.mrg").read_text()),
     )
     test = run.into("test", "parse", run.into("words", "convert", gold, "--to", "tokens"), "--input", "tokens")
     theirs = least(partial(wall, run, evalb, "-e", 100_000, "-p", evalb.with_name("COLLINS.prm"), gold, test))

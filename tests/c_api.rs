@@ -77,8 +77,8 @@ fn every_binding_reaches_every_function() {
     let composed = ["_free", "_load", "_load_memory", "_save", "_save_memory", "_describe"];
     let walking = "tree_label tree_start tree_end tree_parent tree_first_child tree_next_sibling";
     for (path, covered) in [
-        ("include", "tree_nodes analysis_tree_count analysis_span_count".to_owned()),
-        ("bindings/java/src/treewright", walking.to_owned()),
+        ("include", "tree_nodes tree_words analysis_tree_count analysis_span_count".to_owned()),
+        ("bindings/java/src/treewright", format!("{walking} tree_word")),
         (
             "bindings/python/src/treewright",
             format!("{walking} analysis_span_count sentence_word_count score_get bound_get"),

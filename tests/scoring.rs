@@ -91,3 +91,16 @@ fn a_blank_line_is_a_failed_parse_only_where_the_lines_add_up() {
     assert_eq!(texts(&gold, &format!("{a}\n\n{b}\n\n{c}\n\n")).unwrap().all.labelled.f1(), 100.0);
     assert_eq!(texts(&gold, &format!("{a}\n{b}\n")).unwrap_err().cause, "there are 2 test trees for 3 gold trees");
 }
+
+#[test]
+fn long_files_score_alike_however_their_lines_fall() {
+    let trees = 1000;
+    let (gold, test) = ("(S (NP (X a) (X b)) (X c))\n", "(S (X a) (NP (X b) (X c)))\n");
+    let expected = Counts { gold: 2 * trees, test: 2 * trees, matched: trees };
+    for layout in [gold.to_owned(), gold.replace(" (", "\n  ("), format!("{gold}\n")] {
+        assert_eq!(texts(&layout.repeat(trees), &test.repeat(trees)).unwrap().all.labelled, expected);
+    }
+    let late = |last: &str| texts(&gold.repeat(trees), &(test.repeat(trees - 1) + last));
+    assert_eq!(late("\n").unwrap().all.failed, 1);
+    assert_eq!(late("(S (X a) (X b) (X d))").unwrap_err().line, Some(trees));
+}

@@ -275,26 +275,49 @@ pub unsafe extern "C" fn tw_tree_nodes(
     parents: *mut usize,
     error: *mut *mut tw_error,
 ) -> tw_status {
-    unsafe fn fill<T>(array: *mut T, values: impl Iterator<Item = T>) {
-        if !array.is_null() {
-            values.enumerate().for_each(|(index, value)| unsafe { array.add(index).write(value) });
-        }
-    }
     unsafe {
         guard(error, || {
             let nodes = shared(tree)?.candidate.tree.nodes();
-            if capacity < nodes.len() {
-                return Err(Error::usage(format!(
-                    "the tree has {} nodes, but the arrays hold {capacity}",
-                    nodes.len()
-                )));
-            }
+            check_room(nodes.len(), "nodes", capacity)?;
             fill(labels, nodes.clone().map(|node| borrowed(Some(node.label()))));
             fill(starts, nodes.clone().map(|node| node.span().start));
             fill(ends, nodes.clone().map(|node| node.span().end));
             fill(parents, nodes.map(|node| node.parent().map_or(NONE, Node::index)));
             Ok(())
         })
+    }
+}
+
+/// Every word and its number of bytes in one call. Each array may be NULL; otherwise it has room for
+/// `capacity` items, which must be at least tw_tree_word_count.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_tree_words(
+    tree: *const tw_tree,
+    capacity: usize,
+    words: *mut *const c_char,
+    lengths: *mut usize,
+    error: *mut *mut tw_error,
+) -> tw_status {
+    unsafe {
+        guard(error, || {
+            let all = shared(tree)?.candidate.tree.words();
+            check_room(all.len(), "words", capacity)?;
+            fill(words, all.clone().map(|word| borrowed(Some(word))));
+            fill(lengths, all.map(str::len));
+            Ok(())
+        })
+    }
+}
+
+fn check_room(count: usize, items: &str, capacity: usize) -> Result<(), Error> {
+    let too_small = || Error::usage(format!("the tree has {count} {items}, but the arrays hold {capacity}"));
+    if capacity < count { Err(too_small()) } else { Ok(()) }
+}
+
+/// `array` is NULL, or has room for the values.
+unsafe fn fill<T>(array: *mut T, values: impl Iterator<Item = T>) {
+    if !array.is_null() {
+        values.enumerate().for_each(|(index, value)| unsafe { array.add(index).write(value) });
     }
 }
 

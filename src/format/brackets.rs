@@ -31,6 +31,11 @@ impl fmt::Display for Tree {
     }
 }
 
+/// Whether a text has `\)`, which is a backslash and a bracket in some files and an escape in others.
+pub fn may_escape(text: &str) -> bool {
+    memchr::memmem::find(text.as_bytes(), b"\\)").is_some()
+}
+
 /// Reads one tree after another, as they stand.
 #[derive(Clone)]
 pub struct Reader<'a> {
@@ -48,8 +53,8 @@ impl<'a> Reader<'a> {
     pub fn new(text: &'a str, options: &Options) -> Self {
         let (max_depth, max_token) = (options.get(&MAX_DEPTH), options.get(&MAX_TOKEN_BYTES));
         let plain = Self { text, at: 0, line: 1, backslash_escapes: false, max_depth, max_token, open: Vec::new() };
-        // `\)` is a backslash and a bracket in some files and an escape in others. At most one reading balances.
-        let backslash_escapes = memchr::memmem::find(text.as_bytes(), b"\\)").is_some()
+        // At most one reading balances.
+        let backslash_escapes = may_escape(text)
             && plain.clone().first_fault().is_some_and(|first| {
                 Self { backslash_escapes: true, ..plain.clone() }
                     .first_fault()

@@ -14,11 +14,8 @@ use super::lines::Lines;
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::base::settings::ENCODING;
-use crate::numeric::pages::large_buffer;
 
 const GZIP: &[u8] = &[0x1f, 0x8b];
-/// Large, because the parser takes as one batch the lines that a single read brings.
-const TEXT_BUFFER: usize = 1 << 20;
 /// Enough to show what a file is. Longer reads pass it by.
 const BUFFER: usize = 1 << 16;
 
@@ -92,32 +89,24 @@ impl<'a> Source<'a> {
             let mut decoder = DecodeReaderBytesBuilder::new();
             Box::new(decoder.encoding(encoding).bom_override(true).utf8_passthru(true).strip_bom(true).build(reader))
         };
-        Ok(BufReader::with_capacity(TEXT_BUFFER, Box::new(Lines::new(text, options))))
+        Ok(buffered(Lines::new(text, options)))
     }
 
     /// All the bytes of a model, or enough of anything else to show that it is none.
     pub(crate) fn read_model(self) -> Result<Vec<u8>> {
         let mut reader = self.open()?;
-        if is_model(reader.fill_buf()?) { self.read_all(reader) } else { Ok(reader.buffer().to_vec()) }
+        if is_model(reader.fill_buf()?) { read_all(reader) } else { Ok(reader.buffer().to_vec()) }
     }
 
     /// All the bytes of a model, or of a text that is still to be decoded.
     pub(crate) fn read(self, options: &Options) -> Result<Vec<u8>> {
         let mut reader = self.open()?;
-        self.read_all(if is_model(reader.fill_buf()?) { reader } else { buffered(Lines::undecoded(reader, options)) })
+        read_all(if is_model(reader.fill_buf()?) { reader } else { buffered(Lines::undecoded(reader, options)) })
     }
 
     /// All its bytes, as what should be UTF-8.
     pub(crate) fn read_decoded(self, options: &Options) -> Result<Vec<u8>> {
-        self.read_all(self.open_text(options)?)
-    }
-
-    fn read_all(self, mut reader: Reader) -> Result<Vec<u8>> {
-        // Left to itself, reading to the end starts with a few bytes, which would show too little of a text's lines.
-        reader.fill_buf()?;
-        let mut bytes = large_buffer(self.size().unwrap_or(0) as usize);
-        reader.read_to_end(&mut bytes)?;
-        Ok(bytes)
+        read_all(self.open_text(options)?)
     }
 
     /// All its text.
@@ -129,6 +118,14 @@ impl<'a> Source<'a> {
 
 fn buffered<'a>(reader: impl Read + 'a) -> Reader<'a> {
     BufReader::with_capacity(BUFFER, Box::new(reader))
+}
+
+fn read_all(mut reader: Reader) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    // Left to itself, reading to the end starts with a few bytes, which would show too little of a text's lines.
+    reader.fill_buf()?;
+    reader.read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 /// The bytes as text.

@@ -1,6 +1,6 @@
 //! Cuts a stream into the bytes of one sentence after another, without waiting for more than it must.
 
-use std::io::BufRead;
+use std::io::{BufRead, BufReader};
 
 use super::files::{Reader, line_at};
 use super::sentences::Input;
@@ -8,6 +8,9 @@ use super::split::split_sentences;
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::base::settings::MAX_LINE_BYTES;
+
+/// Large, because a batch is the lines that a single read brings.
+const BUFFER: usize = 1 << 20;
 
 /// The bytes of one sentence, and where they start.
 #[derive(Default)]
@@ -26,7 +29,7 @@ impl Record {
 }
 
 pub struct Records<'a> {
-    reader: Reader<'a>,
+    reader: BufReader<Reader<'a>>,
     input: Input,
     unfinished: Record,
     lines: usize,
@@ -38,6 +41,7 @@ pub struct Records<'a> {
 
 impl<'a> Records<'a> {
     pub fn new(reader: Reader<'a>, input: Input, options: &Options) -> Self {
+        let reader = BufReader::with_capacity(BUFFER, reader);
         Self { reader, input, unfinished: Record::default(), lines: 0, limit: options.get(&MAX_LINE_BYTES), bytes: 0 }
     }
 

@@ -8,7 +8,6 @@ pub mod float_mode;
 pub mod kbest;
 pub mod kmeans;
 pub mod matrix;
-pub mod pages;
 pub mod simd;
 pub mod svd;
 pub mod tensor;

@@ -70,7 +70,7 @@ impl Side {
 }
 
 pub struct Scorer<'a> {
-    rules: &'a Rules,
+    pub rules: &'a Rules,
     labels: Labels<'a>,
     gold: Side,
     test: Side,

@@ -15,6 +15,26 @@ use crate::syntax::tree::Tree;
 /// Scores two files, folders or texts of bracketed trees.
 pub fn score(gold: Source, test: Source, options: &Options) -> Result<Score> {
     let rules = Rules::new(options)?;
+    score_in_pieces([gold, test], &rules, options).map_or_else(|| score_whole(gold, test, &rules, options), Ok)
+}
+
+/// Two files whose trees stand on the same lines need never be in memory. `None` for any others, and at any fault,
+/// which it takes the whole files to explain.
+fn score_in_pieces(sources: [Source; 2], rules: &Rules, options: &Options) -> Option<Score> {
+    // A pipe has no size, and could not be read again.
+    if rules.conventions.is_some() || sources.iter().any(|source| source.size().is_none()) {
+        return None;
+    }
+    let [mut gold, mut test] = [sources[0].open_text(options).ok()?, sources[1].open_text(options).ok()?];
+    let (mut pieces, mut scorer) = (sources.map(|source| [File::piece(source, options)]), Scorer::new(rules));
+    while pieces[0][0].refill(&mut gold)? | pieces[1][0].refill(&mut test)? {
+        let [wanted, found] = pieces.each_ref().map(|piece| FileTrees::new(piece, rules.evalb, options));
+        compare(wanted, found, &mut scorer, |error| error).ok()?;
+    }
+    Some(scorer.finish()).filter(|score| score.all.sentences > 0)
+}
+
+fn score_whole(gold: Source, test: Source, rules: &Rules, options: &Options) -> Result<Score> {
     let (gold_files, test_files) = (File::all(gold, options)?, File::all(test, options)?);
     let [gold_trees, mut test_trees] =
         [&gold_files, &test_files].map(|files| FileTrees::new(files, rules.evalb, options));
@@ -25,7 +45,8 @@ pub fn score(gold: Source, test: Source, options: &Options) -> Result<Score> {
         test_trees.take_blank_lines_as_failures(only, &gold_trees)?;
     }
     let place = |error: Error| test.blame(Error { line: error.line.filter(|_| test_files.len() == 1), ..error });
-    compare(gold_trees, test_trees, &rules, place)
+    let mut scorer = Scorer::new(rules);
+    compare(gold_trees, test_trees, &mut scorer, place).map(|()| scorer.finish())
 }
 
 /// Scores trees that are already in memory, as they stand.
@@ -35,12 +56,15 @@ pub fn score_trees<'a>(
     options: &Options,
 ) -> Result<Score> {
     let (gold, test): (Vec<_>, Vec<_>) = (gold.collect(), test.collect());
-    compare(gold.into_iter(), test.into_iter(), &Rules::new(options)?, |error| Error { line: None, ..error })
+    let rules = Rules::new(options)?;
+    let mut scorer = Scorer::new(&rules);
+    compare(gold.into_iter(), test.into_iter(), &mut scorer, |error| Error { line: None, ..error })
+        .map(|()| scorer.finish())
 }
 
 /// `place` finishes an error about a test tree.
-fn compare<'a, T: Trees<'a>>(gold: T, test: T, rules: &Rules, place: impl Fn(Error) -> Error) -> Result<Score> {
-    let (conventions, mut scorer) = (rules.conventions.as_ref(), Scorer::new(rules));
+fn compare<'a, T: Trees<'a>>(gold: T, test: T, scorer: &mut Scorer, place: impl Fn(Error) -> Error) -> Result<()> {
+    let conventions = scorer.rules.conventions.as_ref();
     let is_kept = |tree: &Outline| conventions.is_none_or(|own| own.apply(&tree.to_tree()).is_some());
     // The test trees may be for every gold tree, or only for those that the conventions keep.
     let is_for_all = conventions.is_none() || gold.count_if(|_| true)? == test.count_if(|_| true)?;
@@ -59,12 +83,12 @@ fn compare<'a, T: Trees<'a>>(gold: T, test: T, rules: &Rules, place: impl Fn(Err
         number += 1;
         let line = match (has_gold, tests.next_into(&mut found)?) {
             (true, Some(line)) => line,
-            (false, None) => return Ok(scorer.finish()),
+            (false, None) => return Ok(()),
             _ => return Err(place(Error::input(unequal()?.unwrap_or_default()))),
         };
         let added = match conventions {
             _ if is_left_out => Ok(()),
-            Some(conventions) => add_unlabelled(&mut scorer, conventions, [&wanted, &found].map(Outline::to_tree)),
+            Some(conventions) => add_unlabelled(scorer, conventions, [&wanted, &found].map(Outline::to_tree)),
             None => scorer.add(&wanted, &found),
         };
         if let Err(error) = added {

@@ -1,8 +1,10 @@
 //! Gives the scorer one tree after another, so that no file's trees are ever held together.
 
+use std::io::BufRead;
+
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
-use crate::format::brackets::Reader;
+use crate::format::brackets::{Reader, may_escape};
 use crate::format::files::Source;
 use crate::format::kinds::mistaken;
 use crate::format::lines;
@@ -10,6 +12,9 @@ use crate::format::treebank::{cleaner_for, for_each_file};
 use crate::syntax::clean::Cleaner;
 use crate::syntax::outline::Outline;
 use crate::syntax::tree::Tree;
+
+/// Few enough to stay in cache.
+const PIECE_LINES: usize = 128;
 
 /// A sequence of trees. A copy goes through them again.
 pub trait Trees<'a>: Clone {
@@ -52,6 +57,18 @@ impl File {
             Ok(())
         })?;
         Ok(files)
+    }
+
+    /// A piece of a file, which [`refill`](Self::refill) moves along.
+    pub fn piece(source: Source, options: &Options) -> Self {
+        Self { name: source.name(), text: String::new(), cleaner: cleaner_for(source, options) }
+    }
+
+    /// Takes the next lines, and says whether there were any. `None` if they cannot be read by themselves.
+    pub fn refill(&mut self, reader: &mut impl BufRead) -> Option<bool> {
+        self.text.clear();
+        (0..PIECE_LINES).try_for_each(|_| reader.read_line(&mut self.text).map(drop)).ok()?;
+        (!may_escape(&self.text)).then_some(!self.text.is_empty())
     }
 
     fn blame(&self, error: Error) -> Error {

@@ -145,6 +145,9 @@ static void trees(const tw_grammar *grammar) {
     FAILS(tw_tree_nodes(tree, 7, labels, NULL, NULL, NULL, &error), TW_ERROR_USAGE, "8 nodes");
     OK(tw_tree_nodes(tree, 8, labels, starts, ends, parents, &error));
     CHECK(strcmp(labels[6], "NP") == 0 && starts[6] == 2 && ends[6] == 3 && parents[6] == 4 && parents[0] == TW_NONE);
+    FAILS(tw_tree_words(tree, 2, labels, NULL, &error), TW_ERROR_USAGE, "3 words");
+    OK(tw_tree_words(tree, 8, labels, ends, &error));
+    CHECK(labels[2] == tw_tree_word(tree, 2, starts) && ends[2] == starts[0]);
     tw_tree_free(tree);
 }
 

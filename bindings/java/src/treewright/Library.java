@@ -133,7 +133,11 @@ final class Library {
     static String counted(String name, Object... arguments) {
         long[] length = new long[1];
         Pointer start = invoke(Pointer.class, name, append(arguments, length));
-        return new String(start.getByteArray(0, (int) length[0]), StandardCharsets.UTF_8);
+        return decode(start, length[0]);
+    }
+
+    static String decode(Pointer start, long length) {
+        return new String(start.getByteArray(0, (int) length), StandardCharsets.UTF_8);
     }
 
     /** UTF-8, refusing half a surrogate pair where getBytes would write a question mark. */

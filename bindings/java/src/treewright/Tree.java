@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalDouble;
-import java.util.stream.LongStream;
+import java.util.stream.IntStream;
 
 /** A phrase-structure tree. {@link #toString} gives its brackets. Threads may share it. */
 public final class Tree extends Handle {
@@ -79,9 +79,12 @@ public final class Tree extends Handle {
 
     /** The words, exactly as they were given. */
     public List<String> words() {
-        return holding(() -> LongStream.range(0, Library.invoke(Long.class, "tw_tree_word_count", this))
-            .mapToObj(position -> Library.counted("tw_tree_word", this, position))
-            .toList());
+        return holding(() -> {
+            int count = Math.toIntExact(Library.invoke(Long.class, "tw_tree_word_count", this));
+            long[] words = new long[count], lengths = new long[count];
+            Library.call("tw_tree_words", this, (long) count, words, lengths);
+            return IntStream.range(0, count).mapToObj(i -> Library.decode(new Pointer(words[i]), lengths[i])).toList();
+        });
     }
 
     /** The byte at which a word began in the UTF-8 form of the text that was parsed; -1 if it came from none. */

@@ -66,7 +66,14 @@ class Tree(Handle):
     def words(self) -> list[str]:
         """The words, exactly as they were given."""
         tree = self._pointer
-        return [counted(library.tw_tree_word, tree, position) for position in range(library.tw_tree_word_count(tree))]
+        count = library.tw_tree_word_count(tree)
+        words, lengths = (ctypes.c_char_p * count)(), (ctypes.c_size_t * count)()
+        call(library.tw_tree_words, tree, count, words, lengths)
+        found = words[:]
+        if list(map(len, found)) == lengths[:]:
+            return list(map(bytes.decode, found))
+        # A word with a NUL in it was cut short.
+        return [counted(library.tw_tree_word, tree, position) for position in range(count)]
 
     @property
     def tags(self) -> list[str]:
@@ -85,14 +92,16 @@ class Tree(Handle):
         tree = self._pointer
         count = library.tw_tree_node_count(tree)
         labels = (ctypes.c_char_p * count)()
-        starts, ends, parents = ((ctypes.c_size_t * count)() for _ in range(3))
+        numbers = ctypes.c_size_t * count
+        starts, ends, parents = numbers(), numbers(), numbers()
         call(library.tw_tree_nodes, tree, count, labels, starts, ends, parents)
-        nodes = [Node(label.decode(), start, end) for label, start, end in zip(labels, starts, ends, strict=True)]
+        nodes, words = list(map(Node, map(bytes.decode, labels[:]), starts[:], ends[:])), self.words
         for node, parent in zip(nodes[1:], parents[1:], strict=True):
-            node.parent = nodes[parent]
-            nodes[parent].children.append(node)
+            node.parent = above = nodes[parent]
+            above.children.append(node)
         for node in nodes:
-            node.word = None if node.children or node.start == node.end else self.words[node.start]
+            if not node.children and node.start < node.end:
+                node.word = words[node.start]
         return nodes
 
     @property
