@@ -890,6 +890,16 @@ enum tw_status tw_tree_nodes(const struct tw_tree *tree,
                              struct tw_error **error);
 
 /**
+ * Every word and its number of bytes in one call. Each array may be NULL; otherwise it has room for
+ * `capacity` items, which must be at least tw_tree_word_count.
+ */
+enum tw_status tw_tree_words(const struct tw_tree *tree,
+                             size_t capacity,
+                             const char **words,
+                             size_t *lengths,
+                             struct tw_error **error);
+
+/**
  * Frees a tree that you own. Do not free one that belongs to an analysis.
  */
 void tw_tree_free(struct tw_tree *tree);

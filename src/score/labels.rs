@@ -1,9 +1,10 @@
-//! Numbers labels, so that the rules are asked about each only once.
-
-use rustc_hash::FxHashMap;
+//! Numbers labels, and remembers what the rules say of them.
 
 use super::rules::Rules;
 use crate::base::symbols::Symbols;
+
+/// Enough that two common labels seldom share one.
+const SLOTS: usize = 1024;
 
 /// What the rules say of a label, as a tag and over a phrase.
 #[derive(Clone, Copy)]
@@ -19,18 +20,26 @@ pub struct Label {
 pub struct Labels<'a> {
     rules: &'a Rules,
     pub names: Symbols,
-    known: FxHashMap<u64, Label>,
+    /// The last label, with its key, that fell in each slot.
+    known: Box<[Option<(u64, Label)>; SLOTS]>,
 }
 
 impl<'a> Labels<'a> {
     pub fn new(rules: &'a Rules) -> Self {
-        Self { rules, names: Symbols::default(), known: FxHashMap::default() }
+        Self { rules, names: Symbols::default(), known: Box::new([None; SLOTS]) }
     }
 
     #[inline(always)]
     pub fn get(&mut self, name: &str) -> Label {
         let key = packed(name.as_bytes()).unwrap_or_else(|| self.names.intern(name).into());
-        self.known.get(&key).copied().unwrap_or_else(|| self.add(key, name))
+        let slot = (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - SLOTS.ilog2())) as usize;
+        match self.known[slot] {
+            Some((known, label)) if known == key => label,
+            _ => {
+                let label = self.look_up(name);
+                self.known[slot].insert((key, label)).1
+            }
+        }
     }
 
     /// Whether two numbered labels count as the same.
@@ -40,18 +49,16 @@ impl<'a> Labels<'a> {
     }
 
     #[cold]
-    fn add(&mut self, key: u64, name: &str) -> Label {
+    fn look_up(&mut self, name: &str) -> Label {
         let rules = self.rules;
         let phrase = if rules.evalb { name.split(['-', '=']).next().unwrap_or_default() } else { name };
-        let label = Label {
+        Label {
             tag: self.names.intern(name),
             keeps_word: !rules.deletes_tag(name),
             adds_to_length: rules.adds_to_length(name),
             phrase: self.names.intern(phrase),
             is_bracket: !rules.deletes_phrase(phrase),
-        };
-        self.known.insert(key, label);
-        label
+        }
     }
 }
 

@@ -67,7 +67,17 @@ impl File {
     /// Takes the next lines, and says whether there were any. `None` if they cannot be read by themselves.
     pub fn refill(&mut self, reader: &mut impl BufRead) -> Option<bool> {
         self.text.clear();
-        (0..PIECE_LINES).try_for_each(|_| reader.read_line(&mut self.text).map(drop)).ok()?;
+        let (mut bytes, mut wanted) = (std::mem::take(&mut self.text).into_bytes(), PIECE_LINES);
+        while wanted > 0 {
+            let buffer = reader.fill_buf().ok()?;
+            let ends = memchr::memchr_iter(b'\n', buffer).take(wanted);
+            let (found, last) = ends.fold((0, 0), |(found, _), end| (found + 1, end));
+            let length = if found == wanted { last + 1 } else { buffer.len() };
+            bytes.extend_from_slice(&buffer[..length]);
+            reader.consume(length);
+            wanted = if length == 0 { 0 } else { wanted - found };
+        }
+        self.text = String::from_utf8(bytes).ok()?;
         (!may_escape(&self.text)).then_some(!self.text.is_empty())
     }
 

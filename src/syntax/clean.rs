@@ -63,16 +63,19 @@ impl Cleaner {
             tree.leaves.iter_mut().for_each(|leaf| leaf.word = Cow::Owned(without_lemma(&leaf.word).to_owned()));
         }
         self.marked_clauses.clear();
-        tree.phrases.retain_mut(|phrase| {
-            let category = category(phrase.label);
-            if category.len() < phrase.label.len() {
-                if phrase.label.starts_with("S-") && without_indices(phrase.label) != "S" {
-                    self.marked_clauses.push(phrase.start);
+        tree.phrases.retain_mut(
+            #[inline(always)]
+            |phrase| {
+                let category = category(phrase.label);
+                if category.len() < phrase.label.len() {
+                    if phrase.label.starts_with("S-") && without_indices(phrase.label) != "S" {
+                        self.marked_clauses.push(phrase.start);
+                    }
+                    phrase.label = if self.keep_function_tags { without_indices(phrase.label) } else { category };
                 }
-                phrase.label = if self.keep_function_tags { without_indices(phrase.label) } else { category };
-            }
-            !matches!(category, "" | ROOT)
-        });
+                !matches!(category, "" | ROOT)
+            },
+        );
     }
 }
 
