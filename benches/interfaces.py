@@ -142,7 +142,7 @@ def scoring(data: Path, run: Program) -> None:
         run.write("gold", 10 * (data / "wsj-sample/train.mrg").read_text()),
     )
     test = run.into("test", "parse", run.into("words", "convert", gold, "--to", "tokens"), "--input", "tokens")
-    theirs = least(partial(wall, run, evalb, "-e", 100_000, "-p", evalb.with_name("COLLINS.prm"), gold, test))
+    theirs = least(partial(wall, run, evalb, "-p", evalb.with_name("COLLINS.prm"), "-e", 100_000, gold, test))
     print(f"EVALB on {run.score(gold, test)['sentences']:,} sentences: {shown(theirs)} ms")
     for rules in ("standard", "evalb"):
         ours = least(partial(wall, run, run.path, "score", gold, test, "--rules", rules, "--threads", 1))

@@ -10,7 +10,7 @@ use crate::base::options::Options;
 use crate::base::settings::{INPUT, JSON, MAX_TOKEN_BYTES, SCHEME};
 use crate::base::threads;
 use crate::format::brackets::check_token;
-use crate::format::columns::{for_each_table, width_of};
+use crate::format::columns::{for_each_table, width_of, width_of_bytes};
 use crate::format::files::{Source, utf8};
 use crate::format::json;
 use crate::format::records::Record;
@@ -136,7 +136,7 @@ impl Chunker {
         // Columns come in blocks, as CoNLL-U does.
         let stream = Stream { source, input: worker.input.unwrap_or(Input::Conllu), batch: BATCH };
         stream.answer(options, out, notify, |batch, options| {
-            width = width.or_else(|| batch.iter().find_map(|record| width_of(&String::from_utf8_lossy(&record.bytes))));
+            width = width.or_else(|| batch.iter().find_map(|record| width_of_bytes(&record.bytes)));
             map(batch, options, |record| worker.answer(record, width, as_json))
         })
     }

@@ -6,6 +6,7 @@ use crate::base::options::Options;
 use crate::base::settings::MAX_TOKEN_BYTES;
 use crate::syntax::chunks::{Chunks, Layout, Table, is_mark};
 use crate::syntax::schemes::can_begin;
+use crate::syntax::treebank::Entry;
 
 /// The width of a file is judged from this many rows.
 const SAMPLE: usize = 100;
@@ -44,6 +45,12 @@ pub fn width_of(text: &str) -> Option<usize> {
         |width| counts.iter().filter(move |&&[spaced, tabbed]| spaced == width || tabbed == width && width > 1);
     // Of equals the last is taken: the first row's, and spaces before tabs.
     counts.iter().flatten().copied().rev().max_by_key(|&width| fitting(width).count())
+}
+
+/// The same for bytes that may not all be text.
+pub fn width_of_bytes(bytes: &[u8]) -> Option<usize> {
+    // The lossy conversion is far slower, even where it changes nothing.
+    std::str::from_utf8(bytes).map_or_else(|_| width_of(&String::from_utf8_lossy(bytes)), width_of)
 }
 
 /// Shows `visit` each sentence's rows. Comments and marks at the very end make a sentence with no words.
@@ -91,7 +98,7 @@ pub fn for_each_table<'a>(
 }
 
 /// Every sentence of a file whose last column holds chunk tags.
-pub fn read(text: &str, width: usize, options: &Options) -> Result<Vec<Chunks>> {
+pub fn read(text: &str, width: usize, options: &Options) -> Result<Vec<Entry>> {
     let mut sentences = Vec::new();
     for_each_table(text, width, options.get(&MAX_TOKEN_BYTES), |table, layout| {
         match (table.len(), table.width) {
@@ -101,7 +108,7 @@ pub fn read(text: &str, width: usize, options: &Options) -> Result<Vec<Chunks>> 
                     Error::input("there is only one column; expected words and their chunk tags").at_line(layout.line)
                 );
             }
-            _ => sentences.push(Chunks::new(table, layout)?),
+            _ => sentences.push(Chunks::with_tree(table, layout)?.into()),
         }
         Ok(())
     })?;

@@ -23,7 +23,7 @@ impl Reader<'_> {
         Ok(match self.kind {
             "sentences" => conll::read_lines(text, options)?.into_iter().map(Entry::from).collect(),
             "dependencies" => conll::read(text, options)?.into_iter().map(Entry::from).collect(),
-            "chunks" => columns::read(text, self.width, options)?.into_iter().map(Entry::from).collect(),
+            "chunks" => columns::read(text, self.width, options)?,
             _ => self.read_trees(text)?,
         })
     }
@@ -63,7 +63,7 @@ impl Treebank {
     pub(crate) fn read(content: Source, file: Source, options: &Options) -> Result<Self> {
         let bytes = content.read_decoded(options)?;
         let kind = options.text(&KIND).or(kind_of(&bytes)).filter(|&kind| kind != "grammar").unwrap_or("trees");
-        let width = if kind == "chunks" { columns::width_of(&String::from_utf8_lossy(&bytes)).unwrap_or(2) } else { 0 };
+        let width = if kind == "chunks" { columns::width_of_bytes(&bytes).unwrap_or(2) } else { 0 };
         let reader = Reader { file, kind, width, options };
         let failed = |error: Error| match options.get::<bool>(&SKIP_INVALID).then(|| reader.salvage(&bytes)) {
             Some((entries, skipped)) if !entries.is_empty() => Ok((entries, skipped)),

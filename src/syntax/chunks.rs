@@ -124,11 +124,11 @@ pub struct Chunks {
 }
 
 impl Chunks {
-    /// Checks the last column.
-    pub(crate) fn new(table: &Table, layout: Layout) -> Result<Self> {
+    /// Checks the last column, and gives the tree too.
+    pub(crate) fn with_tree(table: &Table, layout: Layout) -> Result<(Self, Tree)> {
         let placed = |error: Error| Error { line: error.line.map(|word| layout.line + word - 1), ..error };
-        schemes::read(table.column(table.width.max(1) - 1)).map_err(placed)?;
-        Ok(Self::unchecked(table, layout))
+        let chunks = schemes::read(table.column(table.width.max(1) - 1)).map_err(placed)?;
+        Ok((Self::unchecked(table, layout), tree(table, table.width.max(1) - 1, &chunks)))
     }
 
     /// The rows of `table`, with a further column for the chunks.
@@ -196,36 +196,45 @@ impl Chunks {
     /// The same, without a first column that only counts the words.
     pub(crate) fn words(&self) -> Table<'_> {
         let input = self.input();
-        if self.len() > 1 && input.is_numbered() { input.columns(1..input.width) } else { input }
+        if has_counter(&input, input.width) { input.columns(1..input.width) } else { input }
     }
 
     /// The sentence without its last column, so that the one before holds the chunk tags.
-    pub(crate) fn without_guess(&self) -> Result<Self> {
+    pub(crate) fn without_guess(&self) -> Result<(Self, Tree)> {
         match self.width {
             ..3 => Err(Error::input("expected words, then gold tags and guessed tags").at_line(self.layout.line)),
-            _ => Self::new(&self.input(), self.layout.clone()),
+            _ => Self::with_tree(&self.input(), self.layout.clone()),
         }
     }
 
     /// Its chunks as the phrases of a tree.
-    pub fn to_tree<'a>(&'a self) -> Tree {
-        let leaf = |row: &[&'a str]| Leaf { tag: row.get(1).unwrap_or(&UNTAGGED), word: row[0].into() };
-        let phrase = |Chunk { start, end, label }: Chunk<'a>| Phrase {
-            label: if label.is_empty() { UNTAGGED } else { label },
-            start: start as u32,
-            end: end as u32,
-        };
-        Outline {
-            leaves: self.words().rows().map(leaf).collect(),
-            phrases: self.chunks().into_iter().map(phrase).collect(),
-        }
-        .to_tree()
+    pub fn to_tree(&self) -> Tree {
+        tree(&self.input(), self.width - 1, &self.chunks())
     }
 
     #[inline(always)]
     fn at(&self, place: usize) -> &str {
         &self.text[place.checked_sub(1).map_or(0, |before| self.ends[before] as usize)..self.ends[place] as usize - 1]
     }
+}
+
+/// Whether the first of a table's `inputs` columns, those before any chunk tags, only counts the words.
+fn has_counter(table: &Table, inputs: usize) -> bool {
+    table.len() > 1 && inputs > 1 && table.is_numbered()
+}
+
+fn tree<'a>(table: &Table<'a>, inputs: usize, chunks: &[Chunk<'a>]) -> Tree {
+    let word = usize::from(has_counter(table, inputs));
+    let leaf = |row: &[&'a str]| Leaf {
+        tag: row[..inputs].get(word + 1).copied().unwrap_or(UNTAGGED),
+        word: row[word].into(),
+    };
+    let phrase = |&Chunk { start, end, label }: &Chunk<'a>| Phrase {
+        label: if label.is_empty() { UNTAGGED } else { label },
+        start: start as u32,
+        end: end as u32,
+    };
+    Outline { leaves: table.rows().map(leaf).collect(), phrases: chunks.iter().map(phrase).collect() }.to_tree()
 }
 
 impl fmt::Display for Chunks {

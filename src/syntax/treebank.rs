@@ -61,6 +61,12 @@ impl From<Dependencies> for Entry {
 impl From<Chunks> for Entry {
     fn from(chunks: Chunks) -> Self {
         let tree = chunks.to_tree();
+        (chunks, tree).into()
+    }
+}
+
+impl From<(Chunks, Tree)> for Entry {
+    fn from((chunks, tree): (Chunks, Tree)) -> Self {
         Self { chunks: Some(Box::new(chunks)), ..tree.into() }
     }
 }
