@@ -59,6 +59,8 @@ def cancel(run: Program, command: str, after: float) -> float:
 
 
 def growth(data: Path, run: Program) -> None:
+    # A background job ignores Ctrl-C, and so would its children.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     with (data / "craft/train.mrg").open("rb") as trees, (run.folder / "tenth").open("wb") as tenth:
         tenth.writelines(line for number, line in enumerate(trees) if number % 10 == 0)
     toy = run.write("toy.pcfg", (data / "grammars/num-agr.pcfg").read_text())

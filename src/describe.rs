@@ -21,7 +21,9 @@ use crate::syntax::treebank::Treebank;
 
 /// Describes a treebank, model or grammar as a JSON object, whose `kind` says which it is.
 pub fn describe(source: Source, options: &Options) -> Result<Value> {
-    if matches!(source, Source::Path(path) if path.is_dir()) {
+    let is_treebank =
+        peek(source, options).is_some_and(|kind| ![Some(kind), options.text(&KIND)].contains(&Some("grammar")));
+    if is_treebank || matches!(source, Source::Path(path) if path.is_dir()) {
         return Ok(Treebank::load(source, options)?.describe());
     }
     // Read once, since it may be a pipe.

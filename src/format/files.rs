@@ -95,18 +95,28 @@ impl<'a> Source<'a> {
     /// All the bytes of a model, or enough of anything else to show that it is none.
     pub(crate) fn read_model(self) -> Result<Vec<u8>> {
         let mut reader = self.open()?;
-        if is_model(reader.fill_buf()?) { read_all(reader) } else { Ok(reader.buffer().to_vec()) }
+        if is_model(reader.fill_buf()?) { self.read_all(reader) } else { Ok(reader.buffer().to_vec()) }
     }
 
     /// All the bytes of a model, or of a text that is still to be decoded.
     pub(crate) fn read(self, options: &Options) -> Result<Vec<u8>> {
         let mut reader = self.open()?;
-        read_all(if is_model(reader.fill_buf()?) { reader } else { buffered(Lines::undecoded(reader, options)) })
+        self.read_all(if is_model(reader.fill_buf()?) { reader } else { buffered(Lines::undecoded(reader, options)) })
     }
 
     /// All its bytes, as what should be UTF-8.
     pub(crate) fn read_decoded(self, options: &Options) -> Result<Vec<u8>> {
-        read_all(self.open_text(options)?)
+        self.read_all(self.open_text(options)?)
+    }
+
+    fn read_all(self, mut reader: Reader) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        // Left to itself, reading to the end starts with a few bytes, which would show too little of a text's lines.
+        reader.fill_buf()?;
+        // The size only saves growing, so it does not matter if that much is not to be had.
+        let _ = bytes.try_reserve_exact(self.size().unwrap_or(0) as usize);
+        reader.read_to_end(&mut bytes)?;
+        Ok(bytes)
     }
 
     /// All its text.
@@ -118,14 +128,6 @@ impl<'a> Source<'a> {
 
 fn buffered<'a>(reader: impl Read + 'a) -> Reader<'a> {
     BufReader::with_capacity(BUFFER, Box::new(reader))
-}
-
-fn read_all(mut reader: Reader) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    // Left to itself, reading to the end starts with a few bytes, which would show too little of a text's lines.
-    reader.fill_buf()?;
-    reader.read_to_end(&mut bytes)?;
-    Ok(bytes)
 }
 
 /// The bytes as text.
