@@ -21,9 +21,8 @@ use crate::syntax::treebank::Treebank;
 
 /// Describes a treebank, model or grammar as a JSON object, whose `kind` says which it is.
 pub fn describe(source: Source, options: &Options) -> Result<Value> {
-    let is_treebank =
-        peek(source, options).is_some_and(|kind| ![Some(kind), options.text(&KIND)].contains(&Some("grammar")));
-    if is_treebank || matches!(source, Source::Path(path) if path.is_dir()) {
+    let is_treebank = |kind| kind != "grammar" && options.text(&KIND) != Some("grammar");
+    if matches!(source, Source::Path(path) if path.is_dir()) || peek(source, options).is_some_and(is_treebank) {
         return Ok(Treebank::load(source, options)?.describe());
     }
     // Read once, since it may be a pipe.

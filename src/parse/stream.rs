@@ -11,6 +11,7 @@ use crate::base::error::{Error, Result};
 use crate::base::settings::{COUNT, INPUT, JSON, KBEST, POSTERIORS, PROBABILITY, RECOGNISE};
 use crate::format::conll::is_conll;
 use crate::format::files::{Source, utf8};
+use crate::format::json;
 use crate::format::records::Record;
 use crate::format::stream::{Answer, Notice, Stream};
 use crate::syntax::sentence::Sentence;
@@ -60,19 +61,16 @@ impl Parser {
 
     /// A first line that looks like a treebank's. It could be a sentence all the same, so it is still parsed.
     fn mistaken_treebank(&self, record: &Record) -> Option<Notice> {
-        let is_unsaid = record.line == 1 && self.options.text(&INPUT).is_none();
-        let cause = match &record.bytes {
-            line if is_unsaid
-                && (is_conll(line) || line.starts_with(b"# sent_id") || line.starts_with(b"# newdoc")) =>
-            {
-                "this looks like CoNLL-U, but is read as a sentence a line; give `--input conllu`"
-            }
-            line if is_unsaid
-                && ["(ROOT", "(TOP", "(S (", "( (S"].iter().any(|start| line.starts_with(start.as_bytes())) =>
-            {
-                "this looks like a tree, but is read as a sentence; `convert --to tokens` gives a treebank's words"
-            }
-            _ => return None,
+        if record.line != 1 || self.options.text(&INPUT).is_some() {
+            return None;
+        }
+        let starts = |starts: &[&str]| starts.iter().any(|start| record.bytes.starts_with(start.as_bytes()));
+        let cause = if is_conll(&record.bytes) || starts(&["# sent_id", "# newdoc"]) {
+            "this looks like CoNLL-U, but is read as a sentence a line; give `--input conllu`"
+        } else if starts(&["(ROOT", "(TOP", "(S (", "( (S"]) {
+            "this looks like a tree, but is read as a sentence; `convert --to tokens` gives a treebank's words"
+        } else {
+            return None;
         };
         Some(Notice::Marked(Error::input(cause).at_line(1)))
     }
@@ -111,15 +109,13 @@ fn refusal(error: &Error, output: Output) -> String {
     match output {
         Output::Tree | Output::Figures(_) => "(())\n".to_owned(),
         Output::Block => NO_BLOCK.to_owned(),
-        Output::Json => {
-            format!("{}\n", json!({ "outcome": "refused", "error": error.cause, "tokens": [], "trees": [] }))
-        }
+        Output::Json => json::line(&json!({ "outcome": "refused", "error": error.cause, "tokens": [], "trees": [] })),
     }
 }
 
 fn written(parse: &Parse, sentence: &Sentence, output: Output) -> String {
     match output {
-        Output::Json => format!("{}\n", parse.to_json(sentence)),
+        Output::Json => json::line(&parse.to_json(sentence)),
         _ if sentence.tokens().is_empty() => "\n".to_owned(),
         Output::Tree => format!("{}\n", parse.tree()),
         Output::Figures(wanted) => {

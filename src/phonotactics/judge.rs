@@ -10,6 +10,7 @@ use crate::base::options::Options;
 use crate::base::settings::{INPUT, JSON};
 use crate::base::threads;
 use crate::format::files::{Source, utf8};
+use crate::format::json;
 use crate::format::records::Record;
 use crate::format::sentences::{Input, Limits};
 use crate::format::stream::{Answer, Notice, Stream};
@@ -57,7 +58,7 @@ impl Phonotactics {
             let Verdict { accepted, score } =
                 judged.clone().unwrap_or(Verdict { accepted: false, score: f64::NEG_INFINITY });
             let line = match as_json {
-                true => format!("{}\n", json!({ "accepted": accepted, "score": score })),
+                true => json::line(&json!({ "accepted": accepted, "score": score })),
                 false if record.bytes.trim_ascii().is_empty() => "\n".into(),
                 false => format!("{accepted}\t{score:.3}\n"),
             };

@@ -1,7 +1,10 @@
 //! A tree as unsupervised parsing sees it: no punctuation and no labels, only a set of spans.
 
+use std::cmp::Reverse;
+
+use super::outline::{Leaf, Outline, Phrase};
 use super::spelling::escape;
-use super::tree::{ROOT, Tree, TreeBuilder};
+use super::tree::Tree;
 use crate::base::error::{Error, Result};
 use crate::base::options::{Options, Setting};
 use crate::base::settings::{DROP_TAGS, MAX_LENGTH, SPANS, UNLABELLED};
@@ -64,17 +67,9 @@ pub struct Bracketing<'a> {
 
 impl Bracketing<'_> {
     pub fn to_tree(&self) -> Tree {
-        let (mut builder, mut changes) = (TreeBuilder::default(), vec![[0; 2]; self.tagged.len()]);
-        for &[start, end] in &self.spans {
-            changes[start as usize][0] += 1;
-            changes[end as usize - 1][1] += 1;
-        }
-        builder.open(ROOT);
-        for ((tag, word), [opening, closing]) in self.tagged.iter().zip(changes) {
-            (0..opening).for_each(|_| builder.open(LABEL));
-            builder.leaf(tag, word);
-            (0..closing).for_each(|_| builder.close());
-        }
-        builder.finish()
+        let leaves = self.tagged.iter().map(|&(tag, word)| Leaf { tag, word: word.into() }).collect();
+        let mut phrases: Vec<_> = self.spans.iter().map(|&[start, end]| Phrase { label: LABEL, start, end }).collect();
+        phrases.sort_unstable_by_key(|phrase| (phrase.start, Reverse(phrase.end)));
+        Outline { leaves, phrases }.to_tree()
     }
 }
